@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.18)
+project(throng VERSION 0.1.0 LANGUAGES C CXX)
+
+option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
+option(THRONG_SANITIZE "Build under AddressSanitizer and UBSan, with the C library's allocator" OFF)
+option(THRONG_TESTS "Build the tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE)
+# Symbols and frame pointers in every build, for perf.
+add_compile_options(-g -fno-omit-frame-pointer
+    -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(THRONG_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(THRONG_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    set(THRONG_X86_64 ON)
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS C CXX)
+find_package(PkgConfig REQUIRED)
+
+# Sets `variable` to a C string literal of the file's bytes, so the program needs no file beside it.
+function(throng_embed variable file)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    set(${variable} "\"${bytes}\"" PARENT_SCOPE)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(bench)
+if(THRONG_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

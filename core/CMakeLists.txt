@@ -1,0 +1,40 @@
+# libthrong, which needs the C library and OpenMP alone.
+
+# One checksum everywhere needs every operation rounded by itself. gcc 12's vectoriser can fuse a
+# multiply and an add whatever -ffp-contract says, so it is off.
+add_library(throng_exact_floats INTERFACE)
+target_compile_options(throng_exact_floats INTERFACE
+    -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize)
+target_include_directories(throng_exact_floats INTERFACE . include)
+
+add_library(throng_core STATIC
+    base/error.c base/isa.c base/memory.c base/team.c
+    space/grid.c space/grid_query.c space/grid_sort.c space/nearest.c space/routes.c
+    space/tile_map.c space/tile_outline.c space/walls.c
+    avoid/solver.c
+    crowd/crowd.c crowd/def.c crowd/goals.c crowd/reference.c crowd/store.c
+    world/checksum.c world/snapshot.c world/terrain.c world/walkers.c world/world.c)
+set_target_properties(throng_core PROPERTIES OUTPUT_NAME throng)
+target_include_directories(throng_core PUBLIC include)
+target_link_libraries(throng_core PRIVATE throng_exact_floats OpenMP::OpenMP_C m)
+
+# The tuned kernels as an object library, for the instruction set that THRONG_WIDE_<set> selects.
+function(throng_add_kernels target set)
+    set(sources space/grid_keys_wide.c space/nearest_wide.c avoid/solver_wide.c
+                crowd/avoid_wide.c crowd/kernels_wide.c)
+    list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
+    add_library(${target} OBJECT ${sources})
+    target_compile_definitions(${target} PRIVATE THRONG_WIDE_${set})
+    target_compile_options(${target} PRIVATE ${ARGN})
+    target_link_libraries(${target} PRIVATE throng_exact_floats)
+endfunction()
+
+if(THRONG_X86_64)
+    throng_add_kernels(throng_sse2 SSE2)
+    throng_add_kernels(throng_avx2 AVX2 -mavx2 -mpopcnt)
+    throng_add_kernels(throng_avx512 AVX512 -mavx512f -mpopcnt)
+    target_sources(throng_core PRIVATE $<TARGET_OBJECTS:throng_sse2> $<TARGET_OBJECTS:throng_avx2>
+                                       $<TARGET_OBJECTS:throng_avx512>)
+endif()
+
+add_subdirectory(scenario)

@@ -1,0 +1,98 @@
+// half_plane.h for every lane at once. Both sides of each branch share one root and one division.
+#ifndef THRONG_AVOID_HALF_PLANE_WIDE_H
+#define THRONG_AVOID_HALF_PLANE_WIDE_H
+
+#include "avoid/solver.h"
+#include "base/wide.h"
+
+typedef struct WidePlane {
+    WideVec2 normal;
+    WideFloat offset;
+} WidePlane;
+
+WIDE_INLINE WidePlane wide_plane_load(const PlaneRow *row, uint32_t at) {
+    return (WidePlane){wide2_load(row->x, row->y, at), wide_load(row->offset + at)};
+}
+
+WIDE_INLINE void wide_plane_store(PlaneRow *row, uint32_t at, WidePlane plane) {
+    wide2_store(row->x, row->y, at, plane.normal);
+    wide_store(row->offset + at, plane.offset);
+}
+
+WIDE_INLINE WidePlane wide_no_limit(void) {
+    return (WidePlane){wide2_zero(), wide_splat(THR_NO_LIMIT)};
+}
+
+WIDE_INLINE WidePlane wide_plane_select(WideMask mask, WidePlane yes, WidePlane no) {
+    return (WidePlane){wide2_select(mask, yes.normal, no.normal),
+                       wide_select(mask, yes.offset, no.offset)};
+}
+
+WIDE_INLINE WideFloat wide_violation(WidePlane plane, WideVec2 velocity) {
+    return plane.offset - wide2_dot(plane.normal, velocity);
+}
+
+typedef struct WideEncounter {
+    WideVec2 offset, closing;
+    WideFloat radius;
+} WideEncounter;
+
+// `centred` marks the lanes where agent_half_plane gives no plane. A neighbour that is far away
+// gives one that no velocity comes near.
+WIDE_INLINE WidePlane wide_agent_plane(WideEncounter meeting, WideVec2 velocity, Horizons horizons,
+                                       WideMask *centred) {
+    const WideVec2 p = meeting.offset;
+    const WideFloat zero = wide_splat(0);
+    const WideFloat distance_squared = wide2_dot(p, p);
+    const WideFloat radius_squared = meeting.radius * meeting.radius;
+    const WideMask touching = wide_less_equal(distance_squared, radius_squared);
+    const WideFloat per_time =
+        wide_select(touching, wide_splat(horizons.per_step), wide_splat(horizons.per_agent));
+
+    const WideVec2 w = wide2_sub(meeting.closing, wide2_scale(p, per_time));
+    const WideFloat w_squared = wide2_dot(w, w), along = wide2_dot(w, p);
+    const WideMask on_disc =
+        wide_or(touching, wide_and(wide_less(along, zero),
+                                   wide_less(radius_squared * w_squared, along * along)));
+    *centred = wide_and(on_disc, wide_less(w_squared, wide_splat(THR_TINY_SQUARED)));
+
+    const WideFloat root =
+        wide_sqrt(wide_select(on_disc, w_squared, distance_squared - radius_squared));
+    const WideFloat leg = wide_select(wide_less(zero, wide2_cross(p, w)), root, -root);
+    const WideVec2 on_leg = {-meeting.radius * p.x - leg * p.y, leg * p.x - meeting.radius * p.y};
+    const WideVec2 normal = wide2_scale(wide2_select(on_disc, w, on_leg),
+                                        1 / wide_select(on_disc, root, distance_squared));
+    const WideFloat way_out = meeting.radius * per_time - wide2_dot(w, normal);
+    return (WidePlane){normal, wide2_dot(normal, velocity) + 0.5F * way_out};
+}
+
+typedef struct WideContact {
+    WideVec2 normal;
+    WideFloat distance;
+} WideContact;
+
+WIDE_INLINE WideContact wide_wall_contact(WideVec2 from, WideVec2 to, WideVec2 position) {
+    const WideFloat zero = wide_splat(0), tiny = wide_splat(THR_TINY_SQUARED);
+    const WideVec2 along = wide2_sub(to, from);
+    const WideVec2 from_start = wide2_sub(position, from), from_end = wide2_sub(position, to);
+    const WideMask before = wide_less_equal(wide2_dot(from_start, along), zero);
+    const WideMask past = wide_less_equal(zero, wide2_dot(from_end, along));
+    const WideVec2 from_tip = wide2_select(before, from_start, from_end);
+    const WideMask at_tip =
+        wide_and(wide_or(before, past), wide_less(tiny, wide2_dot(from_tip, from_tip)));
+
+    const WideFloat side = wide2_cross(along, from_start);
+    WideVec2 normal = wide2_select(wide_less(side, zero), (WideVec2){along.y, -along.x},
+                                   (WideVec2){-along.y, along.x});
+    normal = wide2_select(wide_less_equal(wide2_dot(normal, normal), tiny),
+                          (WideVec2){wide_splat(1), zero}, normal);
+    normal = wide2_select(at_tip, from_tip, normal);
+    const WideFloat length = wide_sqrt(wide2_dot(normal, normal)), per_length = 1 / length;
+    return (WideContact){wide2_scale(normal, per_length),
+                         wide_select(at_tip, length, wide_abs(side) * per_length)};
+}
+
+// thr_solve for each agent of the batch.
+void WIDE_NAME(thr_solve_batch)(SolverBatch *batch);
+
+#endif

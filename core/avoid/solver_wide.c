@@ -1,0 +1,245 @@
+// solver.c for a chunk of problems, a lane each.
+//
+// A round is a long chain of dependent operations, so each round goes over all the blocks that
+// still have work, and the CPU overlaps one block's chain with the next. The few lanes with no
+// feasible velocity are packed together before the costlier second program.
+#include "avoid/half_plane_wide.h"
+
+enum {
+    BLOCKS = THR_CHUNK / WIDE_LANES
+};
+
+// The blocks that go into a round, and which of their lanes.
+typedef struct Agenda {
+    uint32_t count;
+    uint32_t at[BLOCKS + 1];
+    WideMask lanes[BLOCKS + 1];
+} Agenda;
+
+WIDE_INLINE void agenda_add(Agenda *agenda, uint32_t at, WideMask lanes) {
+    agenda->at[agenda->count] = at;
+    agenda->lanes[agenda->count] = lanes;
+    agenda->count += wide_any(lanes);
+}
+
+typedef struct WideEdge {
+    WideVec2 base, direction;
+    WideFloat first, last;
+    WideMask in_reach;
+} WideEdge;
+
+WIDE_INLINE WideEdge whole_edge(WidePlane plane, WideFloat max_speed) {
+    WideFloat half_chord_squared = max_speed * max_speed - plane.offset * plane.offset;
+    WideFloat half_chord = wide_sqrt(wide_max(half_chord_squared, wide_splat(0)));
+    return (WideEdge){wide2_scale(plane.normal, plane.offset),
+                      {plane.normal.y, -plane.normal.x},
+                      -half_chord,
+                      half_chord,
+                      wide_less_equal(wide_splat(0), half_chord_squared)};
+}
+
+WIDE_INLINE void trim_edge(WideEdge *edge, WidePlane other, WideFloat max_speed) {
+    WideFloat sine = wide2_dot(other.normal, edge->direction);
+    WideFloat shortfall = wide_violation(other, edge->base) - SOLVER_SLACK * max_speed;
+    WideFloat t = shortfall / wide_max(wide_abs(sine), wide_splat(SOLVER_LEAST_SINE));
+    WideMask ahead = wide_less(sine, wide_splat(0));
+    edge->last = wide_select(ahead, wide_min(-t, edge->last), edge->last);
+    edge->first = wide_select(ahead, edge->first, wide_max(t, edge->first));
+}
+
+WIDE_INLINE WideMask edge_remains(const WideEdge *edge) {
+    return wide_and(edge->in_reach, wide_less_equal(edge->first, edge->last));
+}
+
+WIDE_INLINE void find_worse(const PlaneRow *rows, int count, uint32_t at, WideVec2 velocity,
+                            WideFloat *worst, WidePlane *found) {
+#pragma GCC unroll 2
+    for (int i = 0; i < count; i++) {
+        WidePlane plane = wide_plane_load(&rows[i], at);
+        WideFloat violation = wide_violation(plane, velocity);
+        *found = wide_plane_select(wide_less(*worst, violation), plane, *found);
+        *worst = wide_max(violation, *worst);
+    }
+}
+
+// Keeps the lanes that violate some plane by more than they may, and takes in the worst of each.
+WIDE_INLINE void take_worst_planes(SolverBatch *batch, const ProblemRows *problems,
+                                   const bool exact, int round, Agenda *agenda) {
+    uint32_t count = agenda->count;
+    agenda->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at = agenda->at[i];
+        WideVec2 velocity = wide2_load(problems->vx, problems->vy, at);
+        WideFloat allowed = SOLVER_TOLERANCE * wide_load(problems->max_speed + at);
+        allowed = exact ? allowed : wide_load(batch->worst + at) + allowed;
+        WideFloat worst = allowed;
+        WidePlane plane = {wide2_zero(), wide_splat(0)};
+        if (exact) {
+            find_worse(problems->walls, problems->wall_count[at], at, velocity, &worst, &plane);
+        }
+        find_worse(problems->agents, problems->agent_count, at, velocity, &worst, &plane);
+        wide_plane_store(&batch->taken[round], at, plane);
+        agenda_add(agenda, at, wide_and(agenda->lanes[i], wide_less(allowed, worst)));
+    }
+}
+
+// Leaves in `failed` the lanes of each block that have no feasible velocity.
+static void solve_exactly(SolverBatch *batch, unsigned failed[BLOCKS]) {
+    ProblemRows *all = &batch->all;
+    Agenda agenda;
+    agenda.count = 0;
+    for (uint32_t at = 0; at < all->count; at += WIDE_LANES) {
+        WideVec2 preferred = wide2_load(batch->preferred_x, batch->preferred_y, at);
+        WideFloat max_speed = wide_load(all->max_speed + at);
+        WideFloat speed = wide_sqrt(wide2_dot(preferred, preferred));
+        WideFloat scale =
+            wide_select(wide_less(max_speed, speed), max_speed / speed, wide_splat(1));
+        wide2_store(all->vx, all->vy, at, wide2_scale(preferred, scale));
+        agenda_add(&agenda, at, wide_first_lanes(all->count - at));
+    }
+
+    for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.count > 0; round++) {
+        take_worst_planes(batch, all, true, round, &agenda);
+        uint32_t count = agenda.count;
+        agenda.count = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t at = agenda.at[i];
+            WideFloat max_speed = wide_load(all->max_speed + at);
+            WideEdge edge = whole_edge(wide_plane_load(&batch->taken[round], at), max_speed);
+            for (int earlier = 0; earlier < round; earlier++) {
+                trim_edge(&edge, wide_plane_load(&batch->taken[earlier], at), max_speed);
+            }
+            WideVec2 preferred = wide2_load(batch->preferred_x, batch->preferred_y, at);
+            WideFloat t =
+                wide_min(wide_max(wide2_dot(preferred, edge.direction), edge.first), edge.last);
+            WideMask lanes = agenda.lanes[i], remains = edge_remains(&edge);
+            wide2_store(all->vx, all->vy, at,
+                        wide2_select(lanes, wide2_add_scaled(edge.base, edge.direction, t),
+                                     wide2_load(all->vx, all->vy, at)));
+            failed[at / WIDE_LANES] |= wide_bits(wide_and_not(lanes, remains));
+            agenda_add(&agenda, at, wide_and(lanes, remains));
+        }
+    }
+    for (uint32_t i = 0; i < agenda.count; i++) {
+        failed[agenda.at[i] / WIDE_LANES] |= wide_bits(agenda.lanes[i]);
+    }
+}
+
+WIDE_INLINE void pack_plane(PlaneRow *row, uint32_t at, WidePacking packing, WidePlane plane) {
+    WideVec2 normal = {wide_pack(packing, plane.normal.x), wide_pack(packing, plane.normal.y)};
+    wide_plane_store(row, at, (WidePlane){normal, wide_pack(packing, plane.offset)});
+}
+
+static void pack_infeasible(SolverBatch *batch, const unsigned failed[BLOCKS]) {
+    const ProblemRows *all = &batch->all;
+    ProblemRows *packed = &batch->infeasible;
+    uint32_t sources[BLOCKS], source_count = 0;
+    uint8_t walls = 0;
+    for (uint32_t at = 0; at < all->count; at += WIDE_LANES) {
+        bool any = failed[at / WIDE_LANES] != 0;
+        uint8_t own_walls = any ? all->wall_count[at] : 0;
+        walls = own_walls > walls ? own_walls : walls;
+        sources[source_count] = at;
+        source_count += any;
+    }
+
+    uint32_t to = 0;
+    for (uint32_t i = 0; i < source_count; i++) {
+        uint32_t at = sources[i];
+        WidePacking packing = wide_packing(failed[at / WIDE_LANES]);
+        for (int k = 0; k < all->agent_count; k++) {
+            pack_plane(&packed->agents[k], to, packing, wide_plane_load(&all->agents[k], at));
+        }
+        for (int k = 0; k < walls; k++) {
+            bool real = k < all->wall_count[at];
+            pack_plane(&packed->walls[k], to, packing,
+                       real ? wide_plane_load(&all->walls[k], at) : wide_no_limit());
+        }
+        wide_store(packed->max_speed + to, wide_pack(packing, wide_load(all->max_speed + at)));
+        WideFloat agents = (WideFloat)(wide_lane_numbers() + (int32_t)at);
+        wide_store_int(batch->infeasible_agent + to, (WideInt)wide_pack(packing, agents));
+        to += packing.count;
+    }
+    packed->count = to;
+    packed->agent_count = all->agent_count;
+    memset(packed->wall_count, walls, to);
+}
+
+WIDE_INLINE WidePlane no_worse_than(WidePlane plane, WidePlane other) {
+    WideVec2 normal = wide2_sub(other.normal, plane.normal);
+    WideFloat length_squared = wide2_dot(normal, normal);
+    WideFloat per_length = 1 / wide_sqrt(length_squared);
+    WidePlane limit = {wide2_scale(normal, per_length), (other.offset - plane.offset) * per_length};
+    return wide_plane_select(wide_less(length_squared, wide_splat(SOLVER_SAME_FACING)),
+                             wide_no_limit(), limit);
+}
+
+// Returns those of `lanes` that have such a velocity.
+WIDE_INLINE WideMask farthest_along(WideVec2 direction, const WidePlane *limits, int count,
+                                    WideFloat max_speed, WideMask lanes, WideVec2 *velocity) {
+    *velocity = wide2_scale(direction, max_speed);
+    for (int i = 0; i < count; i++) {
+        WideEdge edge = whole_edge(limits[i], max_speed);
+        for (int earlier = 0; earlier < i; earlier++) {
+            trim_edge(&edge, limits[earlier], max_speed);
+        }
+        WideFloat t = wide_select(wide_less(wide_splat(0), wide2_dot(direction, edge.direction)),
+                                  edge.last, edge.first);
+        WideMask violated =
+            wide_less(SOLVER_TOLERANCE * max_speed, wide_violation(limits[i], *velocity));
+        *velocity =
+            wide2_select(violated, wide2_add_scaled(edge.base, edge.direction, t), *velocity);
+        lanes = wide_and_not(lanes, wide_and_not(violated, edge_remains(&edge)));
+    }
+    return lanes;
+}
+
+static void least_violation(SolverBatch *batch) {
+    ProblemRows *problems = &batch->infeasible;
+    Agenda agenda;
+    agenda.count = 0;
+    for (uint32_t at = 0; at < problems->count; at += WIDE_LANES) {
+        wide2_store(problems->vx, problems->vy, at, wide2_zero());
+        wide_store(batch->worst + at, wide_splat(0));
+        agenda_add(&agenda, at, wide_first_lanes(problems->count - at));
+    }
+
+    for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.count > 0; round++) {
+        take_worst_planes(batch, problems, false, round, &agenda);
+        uint32_t count = agenda.count;
+        agenda.count = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t at = agenda.at[i];
+            WidePlane plane = wide_plane_load(&batch->taken[round], at);
+            WidePlane limits[SOLVER_BATCH_WALLS + SOLVER_MOST_ROUNDS];
+            int limit_count = 0;
+            for (int k = 0; k < problems->wall_count[at]; k++) {
+                limits[limit_count] = wide_plane_load(&problems->walls[k], at);
+                WideMask real = wide_less(wide_splat(THR_NO_LIMIT), limits[limit_count].offset);
+                limit_count += wide_any(wide_and(real, agenda.lanes[i]));
+            }
+            for (int k = 0; k < round; k++) {
+                limits[limit_count++] = no_worse_than(plane, wide_plane_load(&batch->taken[k], at));
+            }
+            WideVec2 better;
+            WideMask lanes =
+                farthest_along(plane.normal, limits, limit_count,
+                               wide_load(problems->max_speed + at), agenda.lanes[i], &better);
+            wide2_store(problems->vx, problems->vy, at,
+                        wide2_select(lanes, better, wide2_load(problems->vx, problems->vy, at)));
+            wide_store(batch->worst + at, wide_violation(plane, better));
+            agenda_add(&agenda, at, lanes);
+        }
+    }
+}
+
+void WIDE_NAME(thr_solve_batch)(SolverBatch *batch) {
+    unsigned failed[BLOCKS] = {0};
+    solve_exactly(batch, failed);
+    pack_infeasible(batch, failed);
+    least_violation(batch);
+    for (uint32_t i = 0; i < batch->infeasible.count; i++) {
+        batch->all.vx[batch->infeasible_agent[i]] = batch->infeasible.vx[i];
+        batch->all.vy[batch->infeasible_agent[i]] = batch->infeasible.vy[i];
+    }
+}

@@ -1,0 +1,31 @@
+// A chunk is the unit of work: a run of agents that one worker takes through every phase while
+// their data stays in its cache.
+#ifndef THRONG_BASE_CHUNK_H
+#define THRONG_BASE_CHUNK_H
+
+#include "base/team.h"
+
+enum {
+    THR_CHUNK = 256,
+    THR_MOST_LANES = 16,
+    // A chunk's scratch arrays have room for a whole vector stored at the last agent.
+    THR_CHUNK_ROW = THR_CHUNK + THR_MOST_LANES,
+};
+
+#define THR_VECTOR_ALIGNED _Alignas(THR_MOST_LANES * 4)
+
+static inline uint32_t thr_chunk_count(uint32_t agents) {
+    return (agents + THR_CHUNK - 1) / THR_CHUNK;
+}
+
+static inline Span thr_chunk_span(uint32_t chunk, uint32_t agents) {
+    uint32_t begin = chunk * THR_CHUNK;
+    return (Span){begin, agents - begin < THR_CHUNK ? agents : begin + THR_CHUNK};
+}
+
+// How long a column must be for kernels to read and write whole vectors anywhere in it.
+static inline uint32_t thr_padded_count(uint32_t agents) {
+    return thr_chunk_count(agents) * THR_CHUNK + THR_MOST_LANES;
+}
+
+#endif

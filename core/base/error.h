@@ -1,0 +1,33 @@
+// Filling a ThrongError. Each function returns false, so that a caller can return its result.
+#ifndef THRONG_BASE_ERROR_H
+#define THRONG_BASE_ERROR_H
+
+#include "throng/base.h"
+
+#define THR_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+THR_PRINTF(3) void thr_set_error(ThrongError *error, ThrongStatus status, const char *format, ...);
+
+// Puts the formatted place before the message that is already there.
+THR_PRINTF(2) void thr_place_error(ThrongError *error, const char *format, ...);
+
+// Macros, so that static analysis sees the false.
+#define THR_REFUSE(error, ...) (thr_set_error(error, THRONG_BAD_INPUT, __VA_ARGS__), false)
+#define THR_FAIL_AT(error, ...) (thr_place_error(error, __VA_ARGS__), false)
+
+static inline bool thr_fail_item(ThrongError *error, size_t item) {
+    error->item = item;
+    return false;
+}
+
+typedef struct RangeCheck {
+    const char *name;
+    double value, min, max;
+} RangeCheck;
+
+// Refuses the first value that is NaN or outside its range.
+bool thr_check_ranges(const RangeCheck *checks, size_t count, ThrongError *error);
+
+#define THR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

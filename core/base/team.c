@@ -1,0 +1,119 @@
+#include "base/team.h"
+
+#include "base/clock.h"
+
+#include <fenv.h>
+#include <omp.h>
+#include <string.h>
+
+// A host may have set flush-to-zero or another rounding, and either would change the results.
+#ifdef __x86_64__
+#include <xmmintrin.h>
+
+typedef unsigned FloatMode;
+
+static FloatMode enter_default_float_mode(void) {
+    const unsigned nearest_with_denormals = 0x1F80;
+    FloatMode before = _mm_getcsr();
+    _mm_setcsr(nearest_with_denormals);
+    return before;
+}
+
+static void restore_float_mode(const FloatMode *mode) {
+    _mm_setcsr(*mode);
+}
+#else
+typedef fenv_t FloatMode;
+
+static FloatMode enter_default_float_mode(void) {
+    FloatMode before;
+    (void)fegetenv(&before);
+    (void)fesetenv(FE_DFL_ENV);
+    return before;
+}
+
+static void restore_float_mode(const FloatMode *mode) {
+    (void)fesetenv(mode);
+}
+#endif
+
+static void run_stages(int workers, Stage *stages, int count, int thread, int threads) {
+    FloatMode mode = enter_default_float_mode();
+    for (int stage = 0; stage < count; stage++) {
+        for (int worker = thread; worker < workers; worker += threads) {
+            stages[stage].work(stages[stage].context, worker);
+        }
+        // The end of the region is the last stage's barrier.
+        if (threads > 1 && stage + 1 < count) {
+#pragma omp barrier
+        }
+        if (thread == 0) {
+            stages[stage].nanoseconds = thr_nanoseconds();
+        }
+    }
+    restore_float_mode(&mode);
+}
+
+int thr_team_run(int workers, Stage *stages, int count) {
+    int granted = 1;
+    int64_t start = thr_nanoseconds();
+    if (workers == 1) {
+        run_stages(1, stages, count, 0, 1);
+    } else {
+#pragma omp parallel num_threads(workers)
+        {
+            if (omp_get_thread_num() == 0) {
+                granted = omp_get_num_threads();
+            }
+            run_stages(workers, stages, count, omp_get_thread_num(), omp_get_num_threads());
+        }
+        stages[count - 1].nanoseconds = thr_nanoseconds();
+    }
+    for (int stage = 0; stage < count; stage++) {
+        int64_t end = stages[stage].nanoseconds;
+        stages[stage].nanoseconds = end - start;
+        start = end;
+    }
+    return granted;
+}
+
+typedef struct Touch {
+    char *array;
+    uint32_t count;
+    size_t element_size;
+    int workers;
+} Touch;
+
+static void touch_share(void *context, int worker) {
+    const Touch *touch = context;
+    Span share = thr_share(touch->count, worker, touch->workers);
+    memset(touch->array + share.begin * touch->element_size, 0,
+           (share.end - share.begin) * touch->element_size);
+}
+
+void thr_team_touch(int workers, void *array, uint32_t count, size_t element_size) {
+    Touch touch = {array, count, element_size, workers};
+    thr_team_run_one(workers, touch_share, &touch);
+}
+
+void thr_queues_fill(WorkQueue *queues, int workers, uint32_t items) {
+    for (int worker = 0; worker < workers; worker++) {
+        Span share = thr_share(items, worker, workers);
+        atomic_store_explicit(&queues[worker].next, share.begin, memory_order_relaxed);
+        queues[worker].end = share.end;
+    }
+}
+
+bool thr_queues_claim(WorkCursor *cursor, uint32_t *item) {
+    for (; cursor->emptied < cursor->workers; cursor->emptied++) {
+        WorkQueue *queue = &cursor->queues[(cursor->worker + cursor->emptied) % cursor->workers];
+        // Looking first keeps an empty queue's line shared among all who pass by.
+        if (atomic_load_explicit(&queue->next, memory_order_relaxed) < queue->end) {
+            *item = atomic_fetch_add_explicit(&queue->next, 1, memory_order_relaxed);
+            if (*item < queue->end) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,58 @@
+// The thread team: the only place in the library that knows OpenMP.
+#ifndef THRONG_BASE_TEAM_H
+#define THRONG_BASE_TEAM_H
+
+#include "base/memory.h"
+
+#include <stdatomic.h>
+
+// A worker's part of a stage. Workers never wait for each other inside one, so any number of
+// threads can run them, in any order.
+typedef void StageWork(void *context, int worker);
+
+typedef struct Stage {
+    StageWork *work;
+    void *context;
+    int64_t nanoseconds; // out: wall clock until the last worker finished
+} Stage;
+
+// Runs the stages in one parallel region with a barrier after each, every thread in the default
+// floating-point mode. Returns how many threads took part.
+int thr_team_run(int workers, Stage *stages, int count);
+
+static inline void thr_team_run_one(int workers, StageWork *work, void *context) {
+    Stage stage = {.work = work, .context = context};
+    (void)thr_team_run(workers, &stage, 1);
+}
+
+typedef struct Span {
+    uint32_t begin, end;
+} Span;
+
+// A worker's contiguous and even part of `count` items.
+static inline Span thr_share(uint32_t count, int worker, int workers) {
+    return (Span){(uint32_t)((uint64_t)count * (unsigned)worker / (unsigned)workers),
+                  (uint32_t)((uint64_t)count * ((unsigned)worker + 1) / (unsigned)workers)};
+}
+
+// Zeroes an array, each worker its own share, so that its pages land on that worker's NUMA node.
+void thr_team_touch(int workers, void *array, uint32_t count, size_t element_size);
+
+// One per worker. Each works through its own share first and then helps with the others', so
+// memory stays local while the work is even and nobody idles when it is not.
+typedef struct WorkQueue {
+    _Alignas(THR_LINE) atomic_uint next;
+    uint32_t end;
+} WorkQueue;
+
+void thr_queues_fill(WorkQueue *queues, int workers, uint32_t items);
+
+typedef struct WorkCursor {
+    WorkQueue *queues;
+    int workers, worker;
+    int emptied;
+} WorkCursor;
+
+bool thr_queues_claim(WorkCursor *cursor, uint32_t *item);
+
+#endif

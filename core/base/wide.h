@@ -1,0 +1,196 @@
+// The wide type: WIDE_LANES floats or integers at once, with C's operators.
+//
+// A *_wide.c file is written once over it and compiled per instruction set. Every operation is
+// exact or correctly rounded, so a lane computes the bits that base/maths.h does.
+//
+// Each instruction set's header gives WIDE_LANES, WIDE_NAME, the three types, and:
+//   wide_less, wide_less_equal, wide_int_less   comparisons; false for NaN
+//   wide_and, wide_or, wide_and_not, wide_bits  masks; bit i of wide_bits is lane i
+//   wide_select(mask, yes, no), wide_min, wide_max, wide_sqrt
+//   wide_key_min, wide_key_max       the fastest order of floats that are neither negative nor NaN
+//   wide_load_records(base, index, out)   record base[index[lane]] of four floats into four vectors
+//   wide_lookup(table, index)        table[index mod 8]
+//   wide_packing(bits), wide_pack    the lanes of `bits` moved to the front, in order
+//   wide_least_of_four(a, b, c, d)   the least lane of each
+#ifndef THRONG_BASE_WIDE_H
+#define THRONG_BASE_WIDE_H
+
+#include "base/maths.h"
+
+#include <stdbool.h>
+
+#define WIDE_INLINE static inline __attribute__((always_inline))
+#define WIDE_UNROLL _Pragma("GCC unroll 64")
+
+typedef float Quad __attribute__((vector_size(16)));
+
+#if defined(THRONG_WIDE_AVX512)
+#include "base/wide_avx512.h"
+#elif defined(THRONG_WIDE_AVX2)
+#include "base/wide_avx2.h"
+#elif defined(THRONG_WIDE_SSE2)
+#include "base/wide_sse2.h"
+#else
+#error "compile this file once per instruction set, with THRONG_WIDE_<set> defined"
+#endif
+
+WIDE_INLINE WideFloat wide_splat(float value) {
+    return value - (WideFloat){0}; // subtracting keeps the sign of a zero
+}
+
+WIDE_INLINE WideInt wide_splat_int(int32_t value) {
+    return value + (WideInt){0};
+}
+
+WIDE_INLINE WideFloat wide_load(const float *from) {
+    WideFloat value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+WIDE_INLINE WideInt wide_load_int(const uint32_t *from) {
+    WideInt value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+// Unlike memcpy, a store through these cannot alias pointers, which then stay in registers.
+typedef WideFloat UnalignedFloat __attribute__((aligned(4)));
+typedef WideInt UnalignedInt __attribute__((aligned(4)));
+
+WIDE_INLINE void wide_store(float *to, WideFloat value) {
+    *(UnalignedFloat *)to = value;
+}
+
+WIDE_INLINE void wide_store_int(uint32_t *to, WideInt value) {
+    *(UnalignedInt *)to = value;
+}
+
+// A column that may not exist, in which case every agent has the same value.
+WIDE_INLINE WideFloat wide_load_or(const float *column, uint32_t at, float otherwise) {
+    return column ? wide_load(column + at) : wide_splat(otherwise);
+}
+
+WIDE_INLINE WideFloat wide_gather(const float *column, const uint32_t *index) {
+    WideFloat value = {0};
+    WIDE_UNROLL
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        value[lane] = column[index[lane]];
+    }
+    return value;
+}
+
+static const uint32_t WIDE_LANE_NUMBERS[16] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                               8, 9, 10, 11, 12, 13, 14, 15};
+
+WIDE_INLINE WideInt wide_lane_numbers(void) {
+    return wide_load_int(WIDE_LANE_NUMBERS);
+}
+
+WIDE_INLINE WideMask wide_first_lanes(uint32_t count) {
+    return wide_int_less(wide_lane_numbers(), wide_splat_int((int32_t)count));
+}
+
+WIDE_INLINE bool wide_any(WideMask mask) {
+    return wide_bits(mask) != 0;
+}
+
+// Takes the lowest lane out of a result of wide_bits.
+WIDE_INLINE uint32_t wide_take_lane(unsigned *bits) {
+    uint32_t lane = (uint32_t)__builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return lane;
+}
+
+// Lists `first` plus the number of each lane of the mask, and returns how many. It writes a whole
+// vector.
+WIDE_INLINE uint32_t wide_append_lanes(uint32_t *list, WideMask mask, uint32_t first) {
+    WidePacking packing = wide_packing(wide_bits(mask));
+    WideInt numbers = wide_lane_numbers() + (int32_t)first;
+    wide_store_int(list, (WideInt)wide_pack(packing, (WideFloat)numbers));
+    return packing.count;
+}
+
+WIDE_INLINE WideInt wide_select_int(WideMask mask, WideInt yes, WideInt no) {
+    return (WideInt)wide_select(mask, (WideFloat)yes, (WideFloat)no);
+}
+
+// 1 in the lanes of the mask, else 0.
+WIDE_INLINE WideInt wide_ones(WideMask mask) {
+    return wide_select_int(mask, wide_splat_int(1), wide_splat_int(0));
+}
+
+WIDE_INLINE WideFloat wide_abs(WideFloat value) {
+    return (WideFloat)((WideInt)value & INT32_MAX);
+}
+
+WIDE_INLINE WideFloat wide_clamp(WideFloat value, float low, float high) {
+    return wide_min(wide_max(value, wide_splat(low)), wide_splat(high));
+}
+
+// Toward zero. CPUs disagree on values that do not fit, so clamp first.
+WIDE_INLINE WideInt wide_truncate(WideFloat value) {
+    return __builtin_convertvector(value, WideInt);
+}
+
+WIDE_INLINE int64_t wide_sum_int(WideInt value) {
+    int64_t sum = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        sum += value[lane];
+    }
+    return sum;
+}
+
+typedef struct WideVec2 {
+    WideFloat x, y;
+} WideVec2;
+
+WIDE_INLINE WideVec2 wide2_zero(void) {
+    return (WideVec2){wide_splat(0), wide_splat(0)};
+}
+
+WIDE_INLINE WideVec2 wide2_load(const float *x, const float *y, uint32_t at) {
+    return (WideVec2){wide_load(x + at), wide_load(y + at)};
+}
+
+WIDE_INLINE void wide2_store(float *x, float *y, uint32_t at, WideVec2 value) {
+    wide_store(x + at, value.x);
+    wide_store(y + at, value.y);
+}
+
+WIDE_INLINE WideVec2 wide2_select(WideMask mask, WideVec2 yes, WideVec2 no) {
+    return (WideVec2){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y)};
+}
+
+WIDE_INLINE WideVec2 wide2_sub(WideVec2 a, WideVec2 b) {
+    return (WideVec2){a.x - b.x, a.y - b.y};
+}
+
+WIDE_INLINE WideVec2 wide2_scale(WideVec2 a, WideFloat factor) {
+    return (WideVec2){a.x * factor, a.y * factor};
+}
+
+WIDE_INLINE WideVec2 wide2_add_scaled(WideVec2 a, WideVec2 b, WideFloat factor) {
+    return (WideVec2){a.x + b.x * factor, a.y + b.y * factor};
+}
+
+WIDE_INLINE WideFloat wide2_dot(WideVec2 a, WideVec2 b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+WIDE_INLINE WideFloat wide2_cross(WideVec2 a, WideVec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+WIDE_INLINE WideVec2 wide2_from_angle(WideFloat angle) {
+    WideFloat square = angle * angle;
+    WideVec2 sum = {wide_splat(THR_COSINE_SERIES[0]), wide_splat(THR_SINE_SERIES[0])};
+    WIDE_UNROLL
+    for (int term = 1; term < THR_SERIES_TERMS; term++) {
+        sum.x = sum.x * square + THR_COSINE_SERIES[term];
+        sum.y = sum.y * square + THR_SINE_SERIES[term];
+    }
+    return (WideVec2){sum.x, sum.y * angle};
+}
+
+#endif

@@ -1,0 +1,114 @@
+// base/wide.h's primitives in AVX2.
+#ifndef THRONG_BASE_WIDE_AVX2_H
+#define THRONG_BASE_WIDE_AVX2_H
+
+#include <immintrin.h>
+
+#define WIDE_LANES 8
+#define WIDE_NAME(name) name##_avx2
+
+typedef float WideFloat __attribute__((vector_size(32)));
+typedef int32_t WideInt __attribute__((vector_size(32)));
+typedef WideFloat WideMask;
+
+WIDE_INLINE WideMask wide_less(WideFloat a, WideFloat b) {
+    return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
+}
+
+WIDE_INLINE WideMask wide_less_equal(WideFloat a, WideFloat b) {
+    return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
+}
+
+WIDE_INLINE WideMask wide_int_less(WideInt a, WideInt b) {
+    return (WideMask)(a < b);
+}
+
+WIDE_INLINE WideMask wide_and(WideMask a, WideMask b) {
+    return _mm256_and_ps(a, b);
+}
+
+WIDE_INLINE WideMask wide_or(WideMask a, WideMask b) {
+    return _mm256_or_ps(a, b);
+}
+
+WIDE_INLINE WideMask wide_and_not(WideMask a, WideMask without) {
+    return _mm256_andnot_ps(without, a);
+}
+
+WIDE_INLINE unsigned wide_bits(WideMask mask) {
+    return (unsigned)_mm256_movemask_ps(mask);
+}
+
+WIDE_INLINE WideFloat wide_select(WideMask mask, WideFloat yes, WideFloat no) {
+    return _mm256_blendv_ps(no, yes, mask);
+}
+
+WIDE_INLINE WideFloat wide_min(WideFloat a, WideFloat b) {
+    return _mm256_min_ps(a, b);
+}
+
+WIDE_INLINE WideFloat wide_max(WideFloat a, WideFloat b) {
+    return _mm256_max_ps(a, b);
+}
+
+WIDE_INLINE WideFloat wide_sqrt(WideFloat value) {
+    return _mm256_sqrt_ps(value);
+}
+
+// As integers: a latency of one cycle, and on more ports than the float forms.
+WIDE_INLINE WideInt wide_key_min(WideInt a, WideInt b) {
+    return (WideInt)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE WideInt wide_key_max(WideInt a, WideInt b) {
+    return (WideInt)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, WideFloat out[4]) {
+    const __m128 *records = base;
+    __m256 row[4];
+    WIDE_UNROLL
+    for (int i = 0; i < 4; i++) {
+        row[i] = _mm256_set_m128(records[index[i + 4]], records[index[i]]);
+    }
+    __m256 low01 = _mm256_unpacklo_ps(row[0], row[1]), low23 = _mm256_unpacklo_ps(row[2], row[3]);
+    __m256 high01 = _mm256_unpackhi_ps(row[0], row[1]), high23 = _mm256_unpackhi_ps(row[2], row[3]);
+    out[0] = _mm256_shuffle_ps(low01, low23, 0x44);
+    out[1] = _mm256_shuffle_ps(low01, low23, 0xEE);
+    out[2] = _mm256_shuffle_ps(high01, high23, 0x44);
+    out[3] = _mm256_shuffle_ps(high01, high23, 0xEE);
+}
+
+WIDE_INLINE WideInt wide_lookup(const uint32_t table[8], WideInt index) {
+    return (WideInt)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)table),
+                                                (__m256i)index);
+}
+
+typedef struct WidePacking {
+    __m256i from;
+    uint32_t count;
+} WidePacking;
+
+WIDE_INLINE WidePacking wide_packing(unsigned bits) {
+    // For each four-lane mask, the numbers of its lanes as bytes from the lowest up.
+    static const uint32_t lanes_of[16] = {0x00,   0x00,     0x01,     0x0100,    0x02,   0x0200,
+                                          0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
+                                          0x0302, 0x030200, 0x030201, 0x03020100};
+    uint64_t upper = lanes_of[bits >> 4] + 0x04040404;
+    uint64_t from = lanes_of[bits & 15] | upper << (8 * __builtin_popcount(bits & 15));
+    return (WidePacking){_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)from)),
+                         (uint32_t)__builtin_popcount(bits)};
+}
+
+WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
+    return _mm256_permutevar8x32_ps(value, packing.from);
+}
+
+WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {
+    __m256 ab = _mm256_min_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+    __m256 cd = _mm256_min_ps(_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+    __m256 all = _mm256_min_ps(_mm256_shuffle_ps(ab, cd, 0x44), _mm256_shuffle_ps(ab, cd, 0xEE));
+    return _mm_min_ps(_mm256_castps256_ps128(all), _mm256_extractf128_ps(all, 1));
+}
+
+#endif

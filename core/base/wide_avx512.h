@@ -1,0 +1,118 @@
+// base/wide.h's primitives in AVX-512F.
+#ifndef THRONG_BASE_WIDE_AVX512_H
+#define THRONG_BASE_WIDE_AVX512_H
+
+// The tests supply the intrinsics in software, so that any CPU can check these kernels.
+#ifdef THRONG_AVX512_INTRINSICS
+#include THRONG_AVX512_INTRINSICS
+#else
+#include <immintrin.h>
+#define WIDE_NAME(name) name##_avx512
+#endif
+
+#define WIDE_LANES 16
+
+typedef float WideFloat __attribute__((vector_size(64)));
+typedef int32_t WideInt __attribute__((vector_size(64)));
+typedef uint16_t WideMask;
+
+WIDE_INLINE WideMask wide_less(WideFloat a, WideFloat b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+WIDE_INLINE WideMask wide_less_equal(WideFloat a, WideFloat b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+WIDE_INLINE WideMask wide_int_less(WideInt a, WideInt b) {
+    return _mm512_cmpgt_epi32_mask((__m512i)b, (__m512i)a);
+}
+
+WIDE_INLINE WideMask wide_and(WideMask a, WideMask b) {
+    return a & b;
+}
+
+WIDE_INLINE WideMask wide_or(WideMask a, WideMask b) {
+    return a | b;
+}
+
+WIDE_INLINE WideMask wide_and_not(WideMask a, WideMask without) {
+    return a & (WideMask)~without;
+}
+
+WIDE_INLINE unsigned wide_bits(WideMask mask) {
+    return mask;
+}
+
+WIDE_INLINE WideFloat wide_select(WideMask mask, WideFloat yes, WideFloat no) {
+    return _mm512_mask_blend_ps(mask, no, yes);
+}
+
+WIDE_INLINE WideFloat wide_min(WideFloat a, WideFloat b) {
+    return _mm512_min_ps(a, b);
+}
+
+WIDE_INLINE WideFloat wide_max(WideFloat a, WideFloat b) {
+    return _mm512_max_ps(a, b);
+}
+
+WIDE_INLINE WideFloat wide_sqrt(WideFloat value) {
+    return _mm512_sqrt_ps(value);
+}
+
+// One of each kind: Intel's servers have a single 512-bit port for the integer forms, and the
+// float form can take the other.
+WIDE_INLINE WideInt wide_key_min(WideInt a, WideInt b) {
+    return (WideInt)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE WideInt wide_key_max(WideInt a, WideInt b) {
+    return (WideInt)_mm512_max_ps((WideFloat)a, (WideFloat)b);
+}
+
+WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, WideFloat out[4]) {
+    const __m128 *records = base;
+    __m512 row[4];
+    WIDE_UNROLL
+    for (int i = 0; i < 4; i++) {
+        row[i] = _mm512_broadcast_f32x4(records[index[i]]);
+        row[i] = _mm512_insertf32x4(row[i], records[index[i + 4]], 1);
+        row[i] = _mm512_insertf32x4(row[i], records[index[i + 8]], 2);
+        row[i] = _mm512_insertf32x4(row[i], records[index[i + 12]], 3);
+    }
+    __m512 low01 = _mm512_unpacklo_ps(row[0], row[1]), low23 = _mm512_unpacklo_ps(row[2], row[3]);
+    __m512 high01 = _mm512_unpackhi_ps(row[0], row[1]), high23 = _mm512_unpackhi_ps(row[2], row[3]);
+    out[0] = _mm512_shuffle_ps(low01, low23, 0x44);
+    out[1] = _mm512_shuffle_ps(low01, low23, 0xEE);
+    out[2] = _mm512_shuffle_ps(high01, high23, 0x44);
+    out[3] = _mm512_shuffle_ps(high01, high23, 0xEE);
+}
+
+WIDE_INLINE WideInt wide_lookup(const uint32_t table[8], WideInt index) {
+    __m512i twice = _mm512_broadcast_i64x4(_mm256_loadu_si256((const __m256i *)table));
+    return (WideInt)_mm512_permutexvar_epi32((__m512i)index, twice);
+}
+
+typedef struct WidePacking {
+    WideMask lanes;
+    uint32_t count;
+} WidePacking;
+
+WIDE_INLINE WidePacking wide_packing(unsigned bits) {
+    return (WidePacking){(WideMask)bits, (uint32_t)__builtin_popcount(bits)};
+}
+
+// Into a register: Zen 4 runs the form that compresses into memory from microcode.
+WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
+    return _mm512_maskz_compress_ps(packing.lanes, value);
+}
+
+WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {
+    __m512 ab = _mm512_min_ps(_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b));
+    __m512 cd = _mm512_min_ps(_mm512_unpacklo_ps(c, d), _mm512_unpackhi_ps(c, d));
+    __m512 all = _mm512_min_ps(_mm512_shuffle_ps(ab, cd, 0x44), _mm512_shuffle_ps(ab, cd, 0xEE));
+    return _mm_min_ps(_mm_min_ps(_mm512_extractf32x4_ps(all, 0), _mm512_extractf32x4_ps(all, 1)),
+                      _mm_min_ps(_mm512_extractf32x4_ps(all, 2), _mm512_extractf32x4_ps(all, 3)));
+}
+
+#endif

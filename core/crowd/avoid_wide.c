@@ -1,0 +1,163 @@
+// The `avoid` of reference.c, a vector of walkers at a time. A walker in a rare state is noted on
+// the way and done again at the end by the reference path.
+#include "avoid/half_plane_wide.h"
+#include "crowd/kernels_wide.h"
+
+typedef struct WalkerBlock {
+    uint32_t first, at; // in the grid's order, and in the chunk
+    WideMask live;
+    WideBody body;
+    WideFloat radius, max_speed;
+} WalkerBlock;
+
+WIDE_INLINE WalkerBlock load_block(const CrowdStep *step, const CrowdChunk *chunk, uint32_t at,
+                                   const float *radii) {
+    uint32_t first = chunk->walkers.begin + at;
+    return (WalkerBlock){first,
+                         at,
+                         wide_first_lanes(chunk->walkers.end - first),
+                         wide_load_body_run(step->grid->bodies + first),
+                         wide_load_or(radii, first, step->def.radius),
+                         wide_load_or(step->max_speed, first, step->def.max_speed)};
+}
+
+// Returns the lanes to redo. With a constant NULL for `radii`, all that follows from the radius
+// moves out of the loop.
+WIDE_INLINE WideMask neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t at,
+                                     const float *radii) {
+    const WalkerBlock block = load_block(step, chunk, at, radii);
+    const Body *bodies = step->grid->bodies;
+    const Horizons horizons = step->horizons;
+    const float blocked_gap = step->def.sidestep.blocked_gap;
+    const WideVec2 toward = wide2_load(chunk->toward_x, chunk->toward_y, at);
+    WideMask redo = wide_first_lanes(0), crowded = redo, overlaps = redo;
+    WideFloat farthest_squared = wide_splat(0);
+
+    for (int k = 0; k < step->nearest.limit; k++) {
+        const uint32_t *others = chunk->neighbors.index[k] + at;
+        const WideBody other = wide_load_bodies(bodies, others);
+        const WideEncounter meeting = {wide2_sub(other.position, block.body.position),
+                                       wide2_sub(block.body.velocity, other.velocity),
+                                       block.radius +
+                                           (radii ? wide_gather(radii, others) : block.radius)};
+        WideMask centred;
+        wide_plane_store(&chunk->solver.all.agents[k], at,
+                         wide_agent_plane(meeting, block.body.velocity, horizons, &centred));
+        redo = wide_or(redo, centred);
+        crowded =
+            wide_or(crowded, wide_and(wide_less(wide_splat(0), wide2_dot(meeting.offset, toward)),
+                                      wide_within(meeting.offset, blocked_gap * meeting.radius)));
+        overlaps = wide_or(overlaps, wide_within(meeting.offset, OVERLAP_SHARE * meeting.radius));
+        farthest_squared = wide2_dot(meeting.offset, meeting.offset);
+    }
+    wide_store_int(chunk->flags + at,
+                   wide_flag(crowded, WALKER_CROWDED) | wide_flag(overlaps, WALKER_OVERLAPS));
+    wide_store(chunk->solver.all.max_speed + at, block.max_speed);
+
+    const WideFloat seen =
+        wide_min(farthest_squared, wide_splat(step->nearest.radius * step->nearest.radius));
+    const WideFloat overlap_range = OVERLAP_SHARE * (block.radius + step->largest_radius);
+    redo = wide_or(redo, wide_and_not(wide_less(seen, overlap_range * overlap_range), overlaps));
+    return wide_and(redo, block.live);
+}
+
+// Returns the lanes to redo: those near more walls than a batch holds.
+WIDE_INLINE WideMask wall_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t at) {
+    const WalkerBlock block = load_block(step, chunk, at, step->radius);
+    const Walls *walls = &step->terrain->walls;
+    SolverBatch *solver = &chunk->solver;
+    THR_VECTOR_ALIGNED uint32_t begin[WIDE_LANES], length[WIDE_LANES];
+    uint32_t longest = 0;
+    for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
+        Span near = thr_walls_near(walls, step->grid->bodies[block.first + lane].position);
+        begin[lane] = near.begin;
+        length[lane] = near.end - near.begin;
+        longest = thr_max_u32(longest, length[lane] > SOLVER_BATCH_WALLS ? 0 : length[lane]);
+    }
+
+    const WideFloat zero = wide_splat(0),
+                    range = block.radius + block.max_speed * step->wall_horizon;
+    WideVec2 preferred = wide2_load(solver->preferred_x, solver->preferred_y, at);
+    uint8_t count = 0;
+    for (uint32_t k = 0; k < longest; k++) {
+        uint32_t ids[WIDE_LANES];
+        WIDE_UNROLL
+        for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
+            ids[lane] = walls->members[k < length[lane] ? begin[lane] + k : walls->no_member];
+        }
+        WideFloat ends[4];
+        wide_load_records(walls->segments, ids, ends);
+        const WideContact contact = wide_wall_contact(
+            (WideVec2){ends[0], ends[1]}, (WideVec2){ends[2], ends[3]}, block.body.position);
+        const WideMask in_range = wide_and(block.live, wide_less(contact.distance, range));
+        const WideFloat escape = (block.radius - contact.distance) * step->horizons.per_wall;
+        preferred = wide2_select(wide_and(in_range, wide_less(zero, escape)),
+                                 wide2_add_scaled(preferred, contact.normal, escape), preferred);
+        wide_plane_store(&solver->all.walls[count], at,
+                         wide_plane_select(in_range,
+                                           (WidePlane){contact.normal, wide_min(escape, zero)},
+                                           wide_no_limit()));
+        wide_store(chunk->wall_distance[count] + at, contact.distance);
+        count += wide_any(in_range);
+    }
+    wide2_store(solver->preferred_x, solver->preferred_y, at, preferred);
+    solver->all.wall_count[at] = count;
+    return wide_and(block.live,
+                    wide_int_less(wide_splat_int(SOLVER_BATCH_WALLS), wide_load_int(length)));
+}
+
+WIDE_INLINE void keep_off_walls(const CrowdStep *step, CrowdChunk *chunk, uint32_t at) {
+    const WalkerBlock block = load_block(step, chunk, at, step->radius);
+    const ProblemRows *problems = &chunk->solver.all;
+    const WideVec2 velocity = wide2_load(chunk->vx, chunk->vy, at), position = block.body.position;
+    const WideVec2 move =
+        wide2_sub(wide2_add_scaled(position, velocity, wide_splat(step->dt)), position);
+    WideMask on_wall = wide_first_lanes(0), halted = on_wall;
+    for (int k = 0; k < problems->wall_count[at]; k++) {
+        const WidePlane plane = wide_plane_load(&problems->walls[k], at);
+        on_wall = wide_or(on_wall,
+                          wide_less(wide_splat(-WALL_EDGE_SPEED), wide_violation(plane, velocity)));
+        const WideFloat gain = wide2_dot(plane.normal, move);
+        const WideFloat clearance = wide_load(chunk->wall_distance[k] + at) + gain;
+        halted = wide_or(halted, wide_and(wide_less(gain, wide_splat(0)),
+                                          wide_less(clearance, WALL_GUARD_SHARE * block.radius)));
+    }
+    wide_store_int(chunk->flags + at,
+                   wide_load_int(chunk->flags + at) | wide_flag(on_wall, WALKER_ON_WALL));
+    wide2_store(chunk->vx, chunk->vy, at, wide2_select(halted, wide2_zero(), velocity));
+}
+
+void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
+    SolverBatch *solver = &chunk->solver;
+    const uint32_t count = chunk->walkers.end - chunk->walkers.begin;
+    const bool walled = step->terrain->walls.count > 0;
+    solver->all.count = count;
+    solver->all.agent_count = step->nearest.limit;
+
+    uint32_t redo[THR_CHUNK_ROW], redo_count = 0;
+    for (uint32_t at = 0; at < count; at += WIDE_LANES) {
+        WideMask rare = step->radius ? neighbor_planes(step, chunk, at, step->radius)
+                                     : neighbor_planes(step, chunk, at, NULL);
+        wide2_store(solver->preferred_x, solver->preferred_y, at,
+                    wide2_load(chunk->preferred_x, chunk->preferred_y, at));
+        solver->all.wall_count[at] = 0;
+        if (walled) {
+            rare = wide_or(rare, wall_planes(step, chunk, at));
+        }
+        if (wide_any(rare)) {
+            redo_count += wide_append_lanes(redo + redo_count, rare, chunk->walkers.begin + at);
+        }
+    }
+
+    WIDE_NAME(thr_solve_batch)(solver);
+
+    for (uint32_t at = 0; at < count; at += WIDE_LANES) {
+        wide2_store(chunk->vx, chunk->vy, at, wide2_load(solver->all.vx, solver->all.vy, at));
+        if (walled) {
+            keep_off_walls(step, chunk, at);
+        }
+    }
+    for (uint32_t i = 0; i < redo_count; i++) {
+        thr_walker_avoid(step, chunk, redo[i]);
+    }
+}

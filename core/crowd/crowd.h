@@ -1,0 +1,87 @@
+// A crowd: its walkers, their grid, and the plan of its step.
+#ifndef THRONG_CROWD_CROWD_H
+#define THRONG_CROWD_CROWD_H
+
+#include "crowd/step.h"
+#include "crowd/store.h"
+
+#define CROWD_LEAST_RADIUS 0.001
+#define CROWD_MOST_RADIUS 100.0
+#define CROWD_MOST_SPEED 500.0
+// In radii: how far the first search looks, before anything is known of the spacing.
+#define CROWD_FIRST_REACH 10
+
+enum {
+    CROWD_STAGES = GRID_SORT_STAGES + 1,
+    CROWD_BYTES_PER_WALKER = WALKER_STORE_BYTES + GRID_BYTES_PER_BODY,
+};
+
+// What a worker brings back from a step.
+typedef struct CrowdReport {
+    _Alignas(THR_LINE) CrowdTally tally;
+    int64_t phase_nanoseconds[THRONG_PHASE_COUNT]; // of the chunks that it timed
+    float reach_sum;
+    uint32_t reach_samples;
+} CrowdReport;
+
+typedef struct Crowd {
+    const ThrongWorldDef *world;
+    const Terrain *terrain;
+    const CrowdKernels *kernels;
+    WalkerStore store;
+    Grid grid;
+    float least_radius, largest_radius, fastest;
+    float row_height; // 0 until a step has measured the crowd's spacing
+
+    CrowdStep step;
+    WorkQueue *queues;
+    CrowdReport *reports;
+    CrowdChunk *chunks;
+    uint32_t wall_room; // how many walls the chunks have room for
+    bool touched;
+    Block team_block, wall_block;
+} Crowd;
+
+// The crowd keeps both pointers.
+bool thr_crowd_create(Crowd *crowd, const ThrongWorldDef *world, const Terrain *terrain,
+                      ThrongError *error);
+void thr_crowd_destroy(Crowd *crowd);
+
+// The bits that every walker has in an optional column that does not exist.
+static inline uint32_t thr_crowd_usual_value(const Crowd *crowd, WalkerColumn column) {
+    switch (column) {
+    case WALKER_RADIUS:
+        return thr_float_bits(crowd->world->crowd.radius);
+    case WALKER_SPEED:
+        return thr_float_bits(crowd->world->crowd.speed);
+    case WALKER_MAX_SPEED:
+        return thr_float_bits(crowd->world->crowd.max_speed);
+    case WALKER_ROUTE:
+        return THR_NO_ROUTE;
+    default:
+        return thr_float_bits(NAN);
+    }
+}
+
+static inline void thr_crowd_read_row(const Crowd *crowd, uint32_t row,
+                                      uint32_t words[WALKER_COLUMNS]) {
+    for (int column = 0; column < WALKER_COLUMNS; column++) {
+        const Word *values = crowd->store.columns[column];
+        words[column] = values ? values[row] : thr_crowd_usual_value(crowd, (WalkerColumn)column);
+    }
+}
+
+// How far from a walker a wall can matter.
+float thr_crowd_wall_reach(const Crowd *crowd, float dt);
+
+// Readies the scratch for the terrain's walls, which are indexed by now.
+bool thr_crowd_prepare(Crowd *crowd, ThrongError *error);
+
+// Fills in the stages of step `number`. The caller runs them, then calls thr_crowd_finish_step.
+void thr_crowd_plan_step(Crowd *crowd, float dt, uint64_t number, Stage stages[CROWD_STAGES]);
+
+// Returns the step's tally, and adds the stages' time to `phases`, in seconds.
+CrowdTally thr_crowd_finish_step(Crowd *crowd, const Stage stages[CROWD_STAGES],
+                                 double phases[THRONG_PHASE_COUNT]);
+
+#endif

@@ -1,0 +1,61 @@
+// The crowd's defaults and their ranges.
+#include "base/error.h"
+#include "crowd/crowd.h"
+
+ThrongCrowdDef throng_default_crowd_def(void) {
+    return (ThrongCrowdDef){
+        .radius = 0.25F,
+        .speed = 1.34F,
+        .max_speed = 2,
+        .neighbor_radius = 3,
+        .max_neighbors = 10,
+        .time_horizon = 2,
+        .wall_horizon = 0.5F,
+        .sidestep = {.enabled = true,
+                     .turn = 0.1F,
+                     .limit = 2.2F,
+                     .relax = 0.05F,
+                     .wall_relax = 0.2F,
+                     .blocked_speed = 0.25F,
+                     .blocked_gap = 2},
+        .on_arrival = THRONG_ARRIVAL_STAY,
+        .arrival_radius = 1,
+        .wander_range = 30,
+    };
+}
+
+bool throng_check_crowd_def(const ThrongCrowdDef *def, ThrongError *error) {
+    const RangeCheck checks[] = {
+        {"radius", def->radius, CROWD_LEAST_RADIUS, CROWD_MOST_RADIUS},
+        {"speed", def->speed, 0, CROWD_MOST_SPEED},
+        {"max_speed", def->max_speed, 0, CROWD_MOST_SPEED},
+        {"neighbor_radius", def->neighbor_radius, 0, THRONG_MAX_EXTENT},
+        {"max_neighbors", def->max_neighbors, 0, THRONG_MAX_NEIGHBORS},
+        {"time_horizon", def->time_horizon, 0.01, 1000},
+        {"wall_horizon", def->wall_horizon, 0, 1000},
+        {"sidestep_turn", def->sidestep.turn, 0, THR_PI},
+        {"sidestep_limit", def->sidestep.limit, 0, THR_PI},
+        {"sidestep_relax", def->sidestep.relax, 0, THR_PI},
+        {"sidestep_wall_relax", def->sidestep.wall_relax, 0, THR_PI},
+        {"blocked_speed", def->sidestep.blocked_speed, 0, 1},
+        {"blocked_gap", def->sidestep.blocked_gap, 0, 100},
+        {"on_arrival", def->on_arrival, THRONG_ARRIVAL_STAY, THRONG_ARRIVAL_TOUR},
+        {"arrival_radius", def->arrival_radius, 0, THRONG_MAX_EXTENT},
+        {"wander_range", def->wander_range, 0, THRONG_MAX_EXTENT},
+        {"the wander area's width", def->wander_max.x - def->wander_min.x, 0,
+         2 * THRONG_MAX_EXTENT},
+        {"the wander area's height", def->wander_max.y - def->wander_min.y, 0,
+         2 * THRONG_MAX_EXTENT},
+    };
+    return thr_check_ranges(checks, THR_COUNT(checks), error);
+}
+
+ThrongWalker throng_default_walker(const ThrongCrowdDef *def, double x, double y) {
+    return (ThrongWalker){.x = x,
+                          .y = y,
+                          .goal_x = x,
+                          .goal_y = y,
+                          .radius = def->radius,
+                          .speed = def->speed,
+                          .max_speed = def->max_speed};
+}

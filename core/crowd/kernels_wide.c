@@ -1,0 +1,121 @@
+// The `path` and `move` of reference.c, a vector of walkers at a time, and the table of kernels.
+#include "crowd/kernels_wide.h"
+
+static void find_waypoints(const CrowdStep *step, CrowdChunk *chunk) {
+    const Routes routes = step->terrain->routes;
+    for (uint32_t walker = chunk->walkers.begin; walker < chunk->walkers.end; walker++) {
+        Vec2 way =
+            thr_route_waypoint(&routes, step->route[walker], step->grid->bodies[walker].position,
+                               (Vec2){step->goal_x[walker], step->goal_y[walker]});
+        chunk->toward_x[walker - chunk->walkers.begin] = way.x;
+        chunk->toward_y[walker - chunk->walkers.begin] = way.y;
+    }
+}
+
+static void WIDE_NAME(crowd_path)(const CrowdStep *step, CrowdChunk *chunk) {
+    if (step->route) {
+        find_waypoints(step, chunk);
+    }
+    const Span walkers = chunk->walkers;
+    for (uint32_t first = walkers.begin, at = 0; first < walkers.end;
+         first += WIDE_LANES, at += WIDE_LANES) {
+        WideVec2 way = step->route
+                           ? wide2_load(chunk->toward_x, chunk->toward_y, at)
+                           : wide2_sub(wide2_load(step->goal_x, step->goal_y, first),
+                                       wide_load_body_run(step->grid->bodies + first).position);
+        WideMask given = wide_first_lanes(0);
+        if (step->pref_x) {
+            WideVec2 pref = wide2_load(step->pref_x, step->pref_y, first);
+            given = wide_less_equal(pref.x, pref.x);
+            way = wide2_select(given, pref, way);
+        }
+        const WideFloat distance_squared = wide2_dot(way, way),
+                        distance = wide_sqrt(distance_squared);
+        const WideVec2 toward =
+            wide2_scale(way, wide_select(wide_less(wide_splat(THR_TINY_SQUARED), distance_squared),
+                                         1 / distance, wide_splat(0)));
+        const WideFloat speed = wide_min(wide_load_or(step->speed, first, step->def.speed),
+                                         distance * step->horizons.per_step);
+
+        const WideVec2 turn = wide2_from_angle(wide_load(step->sidestep + first));
+        const WideVec2 turned = {wide2_dot(turn, toward), wide2_cross(turn, toward)};
+        wide2_store(chunk->toward_x, chunk->toward_y, at, toward);
+        wide2_store(chunk->preferred_x, chunk->preferred_y, at,
+                    wide2_select(given, way, wide2_scale(turned, speed)));
+        wide_store(chunk->wanted_speed + at, wide_select(given, wide_splat(0), speed));
+    }
+}
+
+WIDE_INLINE WideFloat next_sidestep(const ThrongSidestepDef *rule, WideFloat angle, WideInt flags,
+                                    WideMask slow) {
+    const WideMask on_wall = wide_has_flag(flags, WALKER_ON_WALL);
+    const WideMask blocked =
+        wide_and_not(wide_and(slow, wide_has_flag(flags, WALKER_CROWDED)), on_wall);
+    const WideFloat relax =
+        wide_select(on_wall, wide_splat(rule->wall_relax), wide_splat(rule->relax));
+    return wide_select(blocked, wide_min(angle + rule->turn, wide_splat(rule->limit)),
+                       wide_max(angle - relax, wide_splat(0)));
+}
+
+// A lane's sum over a chunk fits 32 bits: speed and progress are bounded.
+WIDE_INLINE WideInt tally_units(WideMask live, WideFloat value) {
+    value = wide_select(live, value, wide_splat(0));
+    return wide_truncate(value * TALLY_UNIT + wide_select(wide_less(value, wide_splat(0)),
+                                                          wide_splat(-0.5F), wide_splat(0.5F)));
+}
+
+static void WIDE_NAME(crowd_move)(const CrowdStep *step, CrowdChunk *chunk) {
+    const Span walkers = chunk->walkers;
+    const WideFloat zero = wide_splat(0);
+    WideInt speeds = {0}, progresses = {0}, overlapping = {0};
+    uint32_t arrived[THR_CHUNK_ROW], arrived_count = 0;
+    for (uint32_t first = walkers.begin, at = 0; first < walkers.end;
+         first += WIDE_LANES, at += WIDE_LANES) {
+        const WideMask live = wide_first_lanes(walkers.end - first);
+        const WideVec2 velocity = wide2_load(chunk->vx, chunk->vy, at);
+        const WideVec2 position =
+            wide2_add_scaled(wide_load_body_run(step->grid->bodies + first).position, velocity,
+                             wide_splat(step->dt));
+        wide2_store(step->x, step->y, first, position);
+        wide2_store(step->vx, step->vy, first, velocity);
+
+        const WideInt flags = wide_load_int(chunk->flags + at);
+        const WideFloat speed = wide_sqrt(wide2_dot(velocity, velocity));
+        const WideFloat possible =
+            wide_min(wide_load(chunk->wanted_speed + at),
+                     wide_load_or(step->max_speed, first, step->def.max_speed));
+        const WideMask slow = wide_less(speed, step->def.sidestep.blocked_speed * possible);
+        wide_store(
+            step->sidestep + first,
+            next_sidestep(&step->def.sidestep, wide_load(step->sidestep + first), flags, slow));
+
+        const WideFloat own_speed = wide_load_or(step->speed, first, step->def.speed);
+        const WideFloat onward =
+            wide2_dot(velocity, wide2_load(chunk->toward_x, chunk->toward_y, at));
+        speeds += tally_units(live, speed);
+        progresses +=
+            tally_units(wide_and(live, wide_less(zero, own_speed)),
+                        wide_clamp(onward / own_speed, -TALLY_MOST_PROGRESS, TALLY_MOST_PROGRESS));
+        overlapping += wide_ones(wide_and(live, wide_has_flag(flags, WALKER_OVERLAPS)));
+
+        const WideVec2 to_goal = wide2_sub(wide2_load(step->goal_x, step->goal_y, first), position);
+        const WideMask near =
+            wide_and(live, wide_within(to_goal, wide_splat(step->def.arrival_radius)));
+        arrived_count += wide_append_lanes(arrived + arrived_count, near, first);
+    }
+    chunk->tally.speed += wide_sum_int(speeds);
+    chunk->tally.progress += wide_sum_int(progresses);
+    chunk->tally.overlapping += wide_sum_int(overlapping);
+    for (uint32_t i = 0; i < arrived_count; i++) {
+        chunk->tally.arrivals += thr_walker_arrive(step, arrived[i]);
+    }
+}
+
+extern const CrowdKernels WIDE_NAME(thr_crowd_kernels);
+const CrowdKernels WIDE_NAME(thr_crowd_kernels) = {
+    .keys = WIDE_NAME(thr_grid_keys),
+    .path = WIDE_NAME(crowd_path),
+    .neighbors = WIDE_NAME(thr_nearest_chunk),
+    .avoid = WIDE_NAME(thr_crowd_avoid),
+    .move = WIDE_NAME(crowd_move),
+};

@@ -1,0 +1,91 @@
+// What the kernels of a crowd's step work on. reference.c is the model in plain C; the *_wide.c
+// files give the same bits faster.
+#ifndef THRONG_CROWD_STEP_H
+#define THRONG_CROWD_STEP_H
+
+#include "avoid/solver.h"
+#include "space/nearest.h"
+#include "space/terrain.h"
+
+// Two walkers overlap, for the quality figure, within this share of their summed radii.
+#define OVERLAP_SHARE 0.95F
+// A velocity this near a wall's half-plane, in m/s, is on its edge.
+#define WALL_EDGE_SPEED 1e-4F
+// No step takes a walker nearer a wall than this share of its radius. The half-planes see to far
+// more; this holds against rounding.
+#define WALL_GUARD_SHARE 0.05F
+// Tallies are whole numbers of this many to the unit, so their sum has no order.
+#define TALLY_UNIT 16384.0F
+#define TALLY_MOST_PROGRESS 500.0F
+
+typedef struct CrowdTally {
+    int64_t speed, progress, overlapping, arrivals;
+} CrowdTally;
+
+// Read-only during a step. Every column is in the grid's order.
+typedef struct CrowdStep {
+    ThrongCrowdDef def;
+    float dt, wall_horizon, largest_radius;
+    Horizons horizons;
+    uint64_t seed, number;
+    ThrongPoint origin;
+    const Grid *grid;
+    const Terrain *terrain;
+    NearestQuery nearest; // its limit is 0 where walkers have no neighbours
+
+    const uint32_t *id;
+    const float *radius, *speed, *max_speed, *pref_x, *pref_y; // each may be NULL
+    float *x, *y, *vx, *vy, *goal_x, *goal_y, *sidestep;
+    uint32_t *route; // NULL without a map
+} CrowdStep;
+
+// What `avoid` tells `move`.
+enum {
+    WALKER_CROWDED = 1,  // a neighbour stands close by on its goal's side
+    WALKER_ON_WALL = 2,  // its new velocity is on the edge of a wall's half-plane
+    WALKER_OVERLAPS = 4, // at the step's start
+};
+
+// One worker's scratch. Arrays are indexed from the chunk's first walker.
+typedef struct CrowdChunk {
+    Span walkers;
+    CrowdTally tally;
+    HalfPlane *wall_planes;     // room for the longest list of walls, and the solver's rounds
+    WallContact *wall_contacts; // the same
+
+    // From `path`.
+    THR_VECTOR_ALIGNED float toward_x[THR_CHUNK_ROW], toward_y[THR_CHUNK_ROW]; // length 1 or 0
+    float preferred_x[THR_CHUNK_ROW], preferred_y[THR_CHUNK_ROW];
+    float wanted_speed[THR_CHUNK_ROW]; // 0 for a given preferred velocity, which never sidesteps
+    // From `avoid`.
+    float vx[THR_CHUNK_ROW], vy[THR_CHUNK_ROW];
+    uint32_t flags[THR_CHUNK_ROW];
+    // From `neighbors`.
+    NeighborLists neighbors;
+
+    // The tuned `avoid`'s own.
+    SolverBatch solver;
+    THR_VECTOR_ALIGNED float wall_distance[SOLVER_BATCH_WALLS][THR_CHUNK_ROW];
+} CrowdChunk;
+
+typedef void ChunkKernel(const CrowdStep *step, CrowdChunk *chunk);
+
+typedef struct CrowdKernels {
+    GridKeyKernel *keys;
+    ChunkKernel *path;
+    NearestKernel *neighbors;
+    ChunkKernel *avoid;
+    ChunkKernel *move;
+} CrowdKernels;
+
+extern const CrowdKernels thr_crowd_kernels_reference, thr_crowd_kernels_sse2,
+    thr_crowd_kernels_avx2, thr_crowd_kernels_avx512;
+
+// The reference path's `avoid` for one walker, which the tuned path uses for its rare cases.
+void thr_walker_avoid(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker);
+
+// For a walker that has moved to within arrival_radius of its goal. Draws its next goal where the
+// crowd does that. False when a wall is still in the way.
+bool thr_walker_arrive(const CrowdStep *step, uint32_t walker);
+
+#endif

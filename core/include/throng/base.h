@@ -1,0 +1,70 @@
+// Errors, memory and instruction sets.
+// UNSTABLE: names and layouts in this header may change in any release.
+#ifndef THRONG_BASE_H
+#define THRONG_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define THRONG_MAX_AGENTS 1000000000
+#define THRONG_MAX_THREADS 4096
+// The farthest that anything may be placed from a world's origin, in metres on each axis.
+#define THRONG_MAX_EXTENT 100000.0
+// The farthest that the origin itself may be from zero.
+#define THRONG_MAX_ORIGIN 1e12
+
+typedef enum ThrongStatus {
+    THRONG_OK,
+    THRONG_BAD_INPUT,
+    THRONG_OUT_OF_MEMORY,
+} ThrongStatus;
+
+#define THRONG_NO_ITEM SIZE_MAX
+
+// A call that can fail returns false or NULL and fills one of these. The library never prints.
+typedef struct ThrongError {
+    ThrongStatus status;
+    size_t item; // the index of the offending element of a batch, or THRONG_NO_ITEM
+    char message[2048];
+} ThrongError;
+
+// Where a world gets its memory. A zeroed one means the C library.
+typedef struct ThrongAllocator {
+    void *(*allocate)(void *user, size_t size, size_t alignment); // NULL when there is none
+    void (*release)(void *user, void *block, size_t size);
+    void *user;
+} ThrongAllocator;
+
+// Every instruction set gives the same bits; only the speed differs.
+typedef enum ThrongIsa {
+    THRONG_ISA_AUTO, // the widest that runs here
+    THRONG_ISA_REFERENCE,
+    THRONG_ISA_SSE2,
+    THRONG_ISA_AVX2,
+    THRONG_ISA_AVX512,
+    THRONG_ISA_NEON,
+    THRONG_ISA_COUNT,
+} ThrongIsa;
+
+const char *throng_isa_name(ThrongIsa isa);
+
+// True when this build has the kernels and both the CPU and the operating system can run them.
+bool throng_isa_available(ThrongIsa isa);
+
+// What THRONG_ISA_AUTO stands for on this machine.
+ThrongIsa throng_best_isa(void);
+
+typedef struct ThrongPoint {
+    double x, y;
+} ThrongPoint;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,79 @@
+// Walkers and the rules that they follow. Metres, seconds and radians; docs/walkers.md has the
+// model.
+// UNSTABLE: names and layouts in this header may change in any release.
+#ifndef THRONG_CROWD_H
+#define THRONG_CROWD_H
+
+#include "throng/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define THRONG_MAX_NEIGHBORS 32
+
+// What a walker does within arrival_radius of its goal.
+typedef enum ThrongArrival {
+    THRONG_ARRIVAL_STAY,   // walks on to the goal and stops there
+    THRONG_ARRIVAL_WANDER, // draws a goal within wander_range and the wander area
+    THRONG_ARRIVAL_TOUR,   // draws another destination that it can reach on the map
+} ThrongArrival;
+
+// A blocked walker turns its preferred velocity to the right, a little more each step.
+typedef struct ThrongSidestepDef {
+    bool enabled;
+    float turn;          // added to the angle by a blocked step
+    float limit;         // the largest angle
+    float relax;         // taken off by a free step
+    float wall_relax;    // taken off by a step along a wall
+    float blocked_speed; // blocked only below this share of the preferred speed
+    float blocked_gap;   // and only by a neighbour within this many summed radii
+} ThrongSidestepDef;
+
+typedef struct ThrongCrowdDef {
+    float radius, speed, max_speed; // for walkers that give none of their own
+    float neighbor_radius;
+    int max_neighbors;
+    float time_horizon, wall_horizon;
+    ThrongSidestepDef sidestep;
+    ThrongArrival on_arrival;
+    float arrival_radius;
+    float wander_range;
+    ThrongPoint wander_min, wander_max;
+} ThrongCrowdDef;
+
+ThrongCrowdDef throng_default_crowd_def(void);
+
+// Checks every value against its range, as creating a world does.
+bool throng_check_crowd_def(const ThrongCrowdDef *def, ThrongError *error);
+
+typedef struct ThrongWalker {
+    double x, y;
+    double goal_x, goal_y;
+    float vx, vy;
+    float radius, speed, max_speed;
+    float sidestep; // the angle of the sidestep rule
+    bool has_pref;  // prefer (pref_vx, pref_vy) as it is, whatever the goal
+    float pref_vx, pref_vy;
+} ThrongWalker;
+
+// A walker with the crowd's sizes that stands at (x, y) and has its goal there.
+ThrongWalker throng_default_walker(const ThrongCrowdDef *def, double x, double y);
+
+// The goal that a wandering walker draws when step number `step` leaves it at `at`.
+ThrongPoint throng_wander_goal(const ThrongCrowdDef *def, uint64_t seed, uint32_t id, uint64_t step,
+                               ThrongPoint at);
+
+// Whether the speed was earned. The shares and means are over every walker and step.
+typedef struct ThrongCrowdQuality {
+    double mean_speed;
+    double progress;    // speed toward the goal, or along the route, over `speed`
+    double overlapping; // the share that overlaps another by more than 5% of their summed radii
+    uint64_t arrivals;  // goals reached; where walkers stay, how many are at theirs now
+} ThrongCrowdQuality;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,83 @@
+// Scenarios in, states out: libthrong-scenario. docs/scenarios.md has the file formats.
+// UNSTABLE: names and layouts in this header may change in any release.
+#ifndef THRONG_SCENARIO_H
+#define THRONG_SCENARIO_H
+
+#include "throng/world.h"
+
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ThrongScenario ThrongScenario;
+
+// The built-in scenarios' names; NULL past the last.
+const char *throng_builtin_name(size_t index);
+
+// A built-in scenario by name, or else an INI file by path.
+ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *error);
+void throng_scenario_close(ThrongScenario *scenario);
+
+// Sets "section.key" as a line of the file would, but takes a path as it is.
+bool throng_scenario_set(ThrongScenario *scenario, const char *key, const char *value,
+                         ThrongError *error);
+
+// The strings last as long as the scenario.
+typedef struct ThrongScenarioInfo {
+    const char *name, *description;
+    uint64_t agents;    // 0 where the layout, map or table decides
+    bool sized_by_file; // it has a map or a table
+    uint64_t steps, seed;
+    float dt;
+    // Of a built-in scenario changed in nothing but agents, steps and seed; else 0. It rises
+    // whenever the work changes.
+    uint64_t version;
+} ThrongScenarioInfo;
+
+ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario);
+
+// What the host, and not the scenario, decides about a world.
+typedef struct ThrongHostDef {
+    ThrongAllocator allocator;
+    size_t memory_limit; // a scenario that needs more bytes is refused before any work; 0 for none
+    int threads;
+    ThrongIsa isa;
+    void (*note)(void *user, const char *message); // told of input that is skipped; may be NULL
+    void *note_user;
+} ThrongHostDef;
+
+// The scenario's world at step 0, prepared.
+ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongHostDef *host,
+                                   ThrongError *error);
+
+// The writers leave it to the caller to check the stream for errors.
+
+// The state as CSV, by id. It reads back as an agents_file.
+bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error);
+
+// PedPy's text format: the header once, then each frame.
+void throng_write_trajectory_header(FILE *stream, float dt);
+bool throng_write_trajectory_frame(ThrongWorld *world, uint64_t frame, FILE *stream,
+                                   ThrongError *error);
+
+// A whole number such as 250, 100k, 1.5M or 1e6, from `least` to `most`. `name` is for the error.
+bool throng_parse_count(const char *name, const char *text, uint64_t least, uint64_t most,
+                        uint64_t *count, ThrongError *error);
+
+// Finds the known name that a mistyped word is nearest to. Set `word`, offer each name, and read
+// `name` and `edits`.
+typedef struct ThrongSuggestion {
+    const char *word;
+    const char *name;
+    size_t edits;
+} ThrongSuggestion;
+
+void throng_suggest(ThrongSuggestion *suggestion, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,122 @@
+// A world: its agents, walls and map, and the step that moves them.
+// One thread at a time may call on a world; different worlds are independent.
+// UNSTABLE: names and layouts in this header may change in any release.
+#ifndef THRONG_WORLD_H
+#define THRONG_WORLD_H
+
+#include "throng/base.h"
+#include "throng/crowd.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define THRONG_MIN_DT 0.0001
+#define THRONG_MAX_DT 10.0
+#define THRONG_MAX_MAP_SIDE 65536
+#define THRONG_MIN_CELL_SIZE 0.01
+#define THRONG_MAX_CELL_SIZE 1000.0
+
+typedef struct ThrongWorld ThrongWorld;
+typedef struct ThrongSnapshot ThrongSnapshot;
+
+typedef struct ThrongWorldDef {
+    ThrongAllocator allocator;
+    int threads;
+    ThrongIsa isa;
+    uint64_t seed;
+    ThrongPoint origin; // state is 32-bit floats about this point
+    size_t walker_capacity;
+    ThrongCrowdDef crowd;
+} ThrongWorldDef;
+
+// One thread, the best instruction set, seed 1 and room for no walkers.
+ThrongWorldDef throng_default_world_def(void);
+
+// The memory that each walker takes, beside walls, routes and values of its own such as a radius.
+size_t throng_bytes_per_walker(void);
+
+ThrongWorld *throng_world_create(const ThrongWorldDef *def, ThrongError *error);
+void throng_world_destroy(ThrongWorld *world);
+
+// The definition in force, with THRONG_ISA_AUTO resolved.
+const ThrongWorldDef *throng_world_def(const ThrongWorld *world);
+
+// A two-sided segment.
+typedef struct ThrongWall {
+    double x1, y1, x2, y2;
+} ThrongWall;
+
+// Adds all of the walls or none.
+bool throng_world_add_walls(ThrongWorld *world, const ThrongWall *walls, size_t count,
+                            ThrongError *error);
+
+// Tile (x, y) covers x to x + 1 and y to y + 1, times cell_size.
+typedef struct ThrongMapDef {
+    uint32_t width, height;
+    double cell_size;
+    const uint8_t *open; // open[y * width + x] is non-zero where agents may go; copied
+} ThrongMapDef;
+
+// Walls in the open tiles, and routes walkers over them. Call it once, before adding walkers.
+bool throng_world_set_map(ThrongWorld *world, const ThrongMapDef *map, ThrongError *error);
+
+// Places on the map for THRONG_ARRIVAL_TOUR to draw from, beside the walkers' own goals.
+bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places, size_t count,
+                                   ThrongError *error);
+
+// Adds all of the walkers or none. Ids count up from 0 in the order of adding.
+bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
+                              ThrongError *error);
+
+size_t throng_world_agent_count(const ThrongWorld *world);
+
+// A map's walls included.
+size_t throng_world_wall_count(const ThrongWorld *world);
+
+// Copies out the walkers with ids from `first` on.
+bool throng_world_read_walkers(ThrongWorld *world, size_t first, size_t count,
+                               ThrongWalker *walkers, ThrongError *error);
+
+// Does the set-up that the next step would otherwise do. Steps after it allocate nothing.
+bool throng_world_prepare(ThrongWorld *world, float dt, ThrongError *error);
+
+bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error);
+
+// A hash of the whole state, equal for every thread count, instruction set and storage order.
+uint64_t throng_world_checksum(const ThrongWorld *world);
+
+// The state of a world's agents. It outlives the world, and restores into any world that was
+// built from the same input, whatever its threads and instruction set.
+ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error);
+bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, ThrongError *error);
+void throng_snapshot_destroy(ThrongSnapshot *snapshot);
+
+typedef enum ThrongPhase {
+    THRONG_PHASE_SORT,
+    THRONG_PHASE_PATH,
+    THRONG_PHASE_NEIGHBORS,
+    THRONG_PHASE_AVOID,
+    THRONG_PHASE_MOVE,
+    THRONG_PHASE_SERIAL, // the part of a step that one thread does alone
+    THRONG_PHASE_COUNT,
+} ThrongPhase;
+
+const char *throng_phase_name(ThrongPhase phase);
+
+// What the steps since the world's creation or its last restore did.
+typedef struct ThrongStats {
+    uint64_t steps;
+    int threads;                       // as many as OpenMP granted to the last step
+    double seconds;                    // wall clock of whole steps
+    double phases[THRONG_PHASE_COUNT]; // the same time by phase
+    ThrongCrowdQuality crowd;          // NaN where no step or walker gives a mean
+} ThrongStats;
+
+ThrongStats throng_world_stats(const ThrongWorld *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

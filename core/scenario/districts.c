@@ -1,0 +1,116 @@
+// The generated map of `streets`: walled districts of bounded size, so that the length of a route
+// and the memory for each walker do not grow with the count.
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/random.h"
+#include "scenario/build.h"
+
+enum {
+    LARGEST_SIDE = 112, // in tiles, as are the rest
+    SMALLEST_SIDE = 12,
+    LOT_SIDE = 22,
+    LEAST_PAVEMENT = 2,
+    PAVEMENT_CHOICES = 4,
+    ONE_SQUARE_IN = 8,
+};
+
+// What is left of a district on average, once its buildings stand.
+#define OPEN_SHARE 0.63
+#define DISTRICT_GAP 3.0
+
+typedef struct Canvas {
+    uint8_t *tiles;
+    size_t width;
+} Canvas;
+
+typedef struct Rectangle {
+    uint32_t left, bottom, right, top;
+} Rectangle;
+
+static void paint(Canvas canvas, Rectangle area, uint8_t open) {
+    for (uint32_t y = area.bottom; y < area.top && area.left < area.right; y++) {
+        memset(canvas.tiles + y * canvas.width + area.left, open, area.right - area.left);
+    }
+}
+
+static uint32_t take_choice(uint64_t *draw, uint32_t choices) {
+    uint32_t choice = (uint32_t)(*draw % choices);
+    *draw /= choices;
+    return choice;
+}
+
+// A building stands back from its lot's edges, so the streets always join up. Some lots are left
+// as squares, and half of the buildings lose a corner.
+static void build_on_lot(Canvas canvas, Rectangle lot, uint64_t draw) {
+    if (take_choice(&draw, ONE_SQUARE_IN) == 0) {
+        return;
+    }
+    Rectangle building = lot;
+    building.left += LEAST_PAVEMENT + take_choice(&draw, PAVEMENT_CHOICES);
+    building.bottom += LEAST_PAVEMENT + take_choice(&draw, PAVEMENT_CHOICES);
+    building.right -= LEAST_PAVEMENT + take_choice(&draw, PAVEMENT_CHOICES);
+    building.top -= LEAST_PAVEMENT + take_choice(&draw, PAVEMENT_CHOICES);
+    paint(canvas, building, 0);
+    if (take_choice(&draw, 2) == 0) {
+        Rectangle yard = building;
+        uint32_t across = (building.right - building.left) / 3,
+                 up = (building.top - building.bottom) / 3;
+        if (take_choice(&draw, 2)) {
+            yard.right = yard.left + across;
+        } else {
+            yard.left = yard.right - across;
+        }
+        if (take_choice(&draw, 2)) {
+            yard.top = yard.bottom + up;
+        } else {
+            yard.bottom = yard.top - up;
+        }
+        paint(canvas, yard, 1);
+    }
+}
+
+static void draw_district(Canvas canvas, uint32_t left, uint32_t bottom, uint32_t side,
+                          uint64_t seed, uint32_t district) {
+    paint(canvas, (Rectangle){left, bottom, left + side, bottom + side}, 1);
+    uint32_t lots = thr_max_u32(1, (side + LOT_SIDE / 2) / LOT_SIDE);
+    for (uint32_t row = 0; row < lots; row++) {
+        for (uint32_t column = 0; column < lots; column++) {
+            Rectangle lot = {left + side * column / lots, bottom + side * row / lots,
+                             left + side * (column + 1) / lots, bottom + side * (row + 1) / lots};
+            build_on_lot(canvas, lot,
+                         thr_random(seed, district, row * lots + column, RANDOM_BUILDINGS));
+        }
+    }
+}
+
+bool thr_generate_districts(Build *build, double density) {
+    // The map twice over while it is copied, its walls and their index, and the routes.
+    const double bytes_per_tile =
+        4 + (double)(build->settings->destinations ? build->settings->destinations
+                                                   : BUILD_DISTRICT_DESTINATIONS);
+    const double cell_size = build->settings->cell_size;
+    const double tiles_per_walker = 1 / (density * OPEN_SHARE * cell_size * cell_size);
+    if (!thr_build_check_memory(build, (size_t)(bytes_per_tile * tiles_per_walker))) {
+        return false;
+    }
+    const double tiles = (double)build->count * tiles_per_walker;
+    const double districts = ceil(tiles / (LARGEST_SIDE * LARGEST_SIDE));
+    const uint32_t side = (uint32_t)fmax(round(sqrt(tiles / districts)), SMALLEST_SIDE);
+    // Far enough apart that walkers do not see those of the next district.
+    const uint32_t pitch = side + (uint32_t)ceil(DISTRICT_GAP / cell_size);
+    if (ceil(sqrt(districts)) * pitch > THRONG_MAX_MAP_SIDE) {
+        return THR_REFUSE(build->error,
+                          "%zu walkers at this density need a map over %d cells wide; use fewer, "
+                          "or raise the density",
+                          build->count, THRONG_MAX_MAP_SIDE);
+    }
+    const uint32_t count = (uint32_t)districts, across = (uint32_t)ceil(sqrt(districts));
+    const uint32_t width = across * pitch, height = (count + across - 1) / across * pitch;
+    Canvas canvas = {
+        thr_map_allocate(&build->map, width, height, &build->host->allocator, build->error), width};
+    for (uint32_t i = 0; canvas.tiles && i < count; i++) {
+        draw_district(canvas, i % across * pitch, i / across * pitch, side, build->settings->seed,
+                      i);
+    }
+    return canvas.tiles != NULL;
+}

@@ -1,0 +1,128 @@
+#include "scenario/map_file.h"
+
+#include "base/error.h"
+#include "scenario/text.h"
+#include "throng/scenario.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define OPEN_LETTERS ".GS"
+#define CLOSED_LETTERS "@OTW"
+
+uint8_t *thr_map_allocate(OwnedMap *map, uint32_t width, uint32_t height,
+                          const ThrongAllocator *allocator, ThrongError *error) {
+    if (!thr_block_allocate(&map->block, allocator, (size_t)width * height, "the map", error)) {
+        return NULL;
+    }
+    map->def.width = width;
+    map->def.height = height;
+    map->def.open = map->block.data;
+    return memset(map->block.data, 0, map->block.size);
+}
+
+static bool read_header(Text *text, uint64_t *width, uint64_t *height, ThrongError *error) {
+    for (char *line = NULL; (line = thr_text_next_line(text));) {
+        line = thr_trim(line);
+        char *value = line + strcspn(line, " \t");
+        if (*value) {
+            *value = '\0';
+            value = thr_trim(value + 1);
+        }
+        if (strcasecmp(line, "map") == 0) {
+            return (*width && *height) ||
+                   THR_REFUSE(error, "the header gives no %s; add it above this line",
+                              *width ? "height" : "width");
+        }
+        if (strcasecmp(line, "width") == 0 || strcasecmp(line, "height") == 0) {
+            uint64_t *side = strcasecmp(line, "width") == 0 ? width : height;
+            if (*side) {
+                return THR_REFUSE(error, "the header gives the %s twice; keep one", line);
+            }
+            if (!throng_parse_count(line, value, 1, THRONG_MAX_MAP_SIDE, side, error)) {
+                return false;
+            }
+        } else if (*line && *line != '#' && strcasecmp(line, "type") != 0) {
+            return THR_REFUSE(error,
+                              "found '%.20s' where a Moving AI .map has the lines 'type', "
+                              "'height', 'width' and 'map'",
+                              line);
+        }
+    }
+    return THR_REFUSE(error, "the file ends before the line 'map'; a Moving AI .map starts with "
+                             "'type', 'height', 'width' and 'map'");
+}
+
+static char *next_row(Text *text) {
+    for (char *line = NULL; (line = thr_text_next_line(text));) {
+        line = thr_trim(line);
+        if (*line) {
+            return line;
+        }
+    }
+    return NULL;
+}
+
+// With no tiles it only checks.
+static bool read_rows(Text *text, uint32_t width, uint32_t height, uint8_t *tiles,
+                      ThrongError *error) {
+    for (uint32_t row = 0; row < height; row++) {
+        const char *line = next_row(text);
+        if (!line) {
+            return THR_REFUSE(error, "the map ends after %u of its %u rows; is the file cut short?",
+                              row, height);
+        }
+        size_t length = strspn(line, OPEN_LETTERS CLOSED_LETTERS);
+        unsigned char odd = (unsigned char)line[length];
+        if (odd) {
+            return THR_REFUSE(
+                error,
+                "unknown letter '%c' in column %zu; open cells are one of " OPEN_LETTERS
+                " and closed ones one of " CLOSED_LETTERS,
+                odd < ' ' || odd > '~' ? '?' : odd, length + 1);
+        }
+        if (length != width) {
+            return THR_REFUSE(error, "the row has %zu cells, but the header's width is %u", length,
+                              width);
+        }
+        // The file's rows count down from the top.
+        for (uint32_t x = 0; tiles && x < width; x++) {
+            tiles[(size_t)(height - 1 - row) * width + x] = strchr(OPEN_LETTERS, line[x]) != NULL;
+        }
+    }
+    return !next_row(text) ||
+           THR_REFUSE(error, "the map has more rows than the header's height of %u", height);
+}
+
+static bool read_map(OwnedMap *map, Text *text, const ThrongAllocator *allocator,
+                     ThrongError *error) {
+    uint64_t width = 0, height = 0;
+    if (!read_header(text, &width, &height, error)) {
+        return false;
+    }
+    // A header that promises more than the file holds gets no memory; its rows show the fault.
+    uint8_t *tiles = NULL;
+    if (width * height <= (uint64_t)(text->end - text->next)) {
+        tiles = thr_map_allocate(map, (uint32_t)width, (uint32_t)height, allocator, error);
+        if (!tiles) {
+            return false;
+        }
+    }
+    return read_rows(text, (uint32_t)width, (uint32_t)height, tiles, error);
+}
+
+bool thr_map_read(OwnedMap *map, const char *path, const ThrongAllocator *allocator,
+                  ThrongError *error) {
+    const char *dot = strrchr(path, '.');
+    if (dot && (strcasecmp(dot, ".osm") == 0 || strcasecmp(dot, ".png") == 0)) {
+        return THR_REFUSE(error, "%s: walkers take a Moving AI .map, not a %s file", path, dot);
+    }
+    Text text;
+    if (!thr_text_read(&text, path, allocator, error)) {
+        return false;
+    }
+    bool read = read_map(map, &text, allocator, error) ||
+                THR_FAIL_AT(error, "%s:%u", path, text.line ? text.line : 1);
+    thr_block_release(&text.block);
+    return read;
+}

@@ -1,0 +1,82 @@
+#include "scenario/scenario.h"
+
+#include "base/error.h"
+#include "scenario/ini_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *throng_builtin_name(size_t index) {
+    const BuiltinScenario *builtin = thr_builtin_scenarios;
+    for (; builtin->name && index > 0; index--) {
+        builtin++;
+    }
+    return builtin->name;
+}
+
+static bool open_text(ThrongScenario *scenario, const char *name, Text *text, ThrongError *error) {
+    ThrongSuggestion near = {.word = name};
+    for (const BuiltinScenario *builtin = thr_builtin_scenarios; builtin->name; builtin++) {
+        if (strcmp(name, builtin->name) == 0) {
+            scenario->standard = true;
+            return thr_text_copy(text, name, builtin->text, error);
+        }
+        throng_suggest(&near, builtin->name);
+    }
+    if (!strpbrk(name, "./") && access(name, F_OK) != 0) {
+        return THR_REFUSE(error,
+                          "'%.200s' is neither a built-in scenario nor a file; did you mean '%s'?",
+                          name, near.name);
+    }
+    return thr_text_read(text, name, &(ThrongAllocator){0}, error);
+}
+
+ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *error) {
+    ThrongScenario *scenario = calloc(1, sizeof *scenario);
+    if (!scenario) {
+        thr_set_error(error, THRONG_OUT_OF_MEMORY, "not enough memory for a scenario");
+        return NULL;
+    }
+    (void)snprintf(scenario->name, sizeof scenario->name, "%s", name_or_path);
+    thr_settings_default(&scenario->settings);
+    Text text = {0};
+    if (!open_text(scenario, name_or_path, &text, error) ||
+        !thr_ini_apply(&text, &scenario->settings, error)) {
+        free(scenario);
+        scenario = NULL;
+    }
+    thr_block_release(&text.block);
+    return scenario;
+}
+
+void throng_scenario_close(ThrongScenario *scenario) {
+    free(scenario);
+}
+
+bool throng_scenario_set(ThrongScenario *scenario, const char *key, const char *value,
+                         ThrongError *error) {
+    const char *dot = strrchr(key, '.');
+    char section[SETTING_TEXT_ROOM];
+    (void)snprintf(section, sizeof section, "%.*s", dot ? (int)(dot - key) : 0, key);
+    size_t number = 0;
+    bool changes_work = false;
+    if (!thr_settings_find(section, dot ? dot + 1 : key, &number, error) ||
+        !thr_settings_apply(&scenario->settings, number, value, "", &changes_work, error)) {
+        return false;
+    }
+    scenario->standard = scenario->standard && !changes_work;
+    return true;
+}
+
+ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario) {
+    const Settings *settings = &scenario->settings;
+    return (ThrongScenarioInfo){.name = scenario->name,
+                                .description = settings->description,
+                                .agents = settings->agents,
+                                .sized_by_file = *settings->map || *settings->agents_file,
+                                .steps = settings->steps,
+                                .seed = settings->seed,
+                                .dt = (float)settings->dt,
+                                .version = scenario->standard ? settings->version : 0};
+}

@@ -1,0 +1,201 @@
+#include "scenario/table.h"
+
+#include "base/error.h"
+#include "scenario/number.h"
+#include "scenario/table_header.h"
+
+#include <csv.h>
+#include <string.h>
+
+typedef struct RowReading {
+    Table *table;
+    const ColumnSpec *columns;
+    size_t column_count;
+    TableHeader header;
+    ThrongError *error;
+    bool failed;
+
+    // The row in hand. It can span lines, inside quotes.
+    bool open, any_text;
+    uint32_t line;
+    size_t field;
+    double cells[TABLE_MOST_COLUMNS];
+
+    // The first line with each decimal mark. A comma is sure where it cannot be marking thousands.
+    uint32_t point_line, comma_line;
+    bool comma_is_sure;
+} RowReading;
+
+static bool read_cell(RowReading *reading, const char *text) {
+    const TableHeader *header = &reading->header;
+    if (reading->field >= header->named_fields) {
+        return THR_REFUSE(
+            reading->error, "the row has more cells than the header's %zu%s", header->named_fields,
+            header->separator == ',' ? "; with decimal commas, part the cells by semicolons" : "");
+    }
+    int column = header->column_of_field[reading->field];
+    if (column < 0) {
+        return true;
+    }
+    Number number;
+    if (!thr_parse_number(reading->columns[column].name, text, &number, reading->error)) {
+        return false;
+    }
+    reading->cells[column] = number.value;
+    if (number.mark) {
+        uint32_t *first = number.mark == '.' ? &reading->point_line : &reading->comma_line;
+        *first = *first ? *first : reading->line;
+        reading->comma_is_sure |=
+            number.mark == ',' && (!number.may_be_group || header->separator == ';');
+    }
+    return !reading->point_line || !reading->comma_line ||
+           THR_REFUSE(reading->error,
+                      "line %u has a point in a number and line %u a comma; use one decimal mark, "
+                      "and no thousands mark",
+                      reading->point_line, reading->comma_line);
+}
+
+static void take_cell(void *raw, size_t length, void *user) {
+    RowReading *reading = user;
+    const char *text = length ? thr_trim(raw) : "";
+    if (*text && !reading->failed) {
+        reading->any_text = true;
+        reading->failed = !read_cell(reading, text);
+    }
+    reading->field++;
+}
+
+static bool keep_row(RowReading *reading) {
+    Table *table = reading->table;
+    if (reading->field < reading->header.named_fields) {
+        return THR_REFUSE(reading->error,
+                          "the row has %zu of the header's %zu cells; is the file cut short? Keep "
+                          "the separators of empty cells",
+                          reading->field, reading->header.named_fields);
+    }
+    for (size_t i = 0; i < reading->column_count; i++) {
+        const ColumnSpec *column = &reading->columns[i];
+        bool empty = isnan(reading->cells[i]);
+        if (empty && column->use == COLUMN_REQUIRED) {
+            return THR_REFUSE(reading->error, "%s is empty; every row needs one", column->name);
+        }
+        if (i > 0 && column->use == COLUMN_PAIRED && empty == !isnan(reading->cells[i - 1])) {
+            return THR_REFUSE(reading->error,
+                              "only one of %s and %s is given; give both or neither",
+                              column[-1].name, column->name);
+        }
+        if (table->slot[i] >= 0) {
+            table->values[table->rows * table->width + (size_t)table->slot[i]] = reading->cells[i];
+        }
+    }
+    table->lines[table->rows++] = reading->line;
+    return true;
+}
+
+static void end_row(int terminator, void *user) {
+    (void)terminator;
+    RowReading *reading = user;
+    reading->failed = reading->failed || (reading->any_text && !keep_row(reading));
+    reading->open = false;
+}
+
+static void begin_row(RowReading *reading, uint32_t line) {
+    reading->open = true;
+    reading->any_text = false;
+    reading->line = line;
+    reading->field = 0;
+    for (size_t i = 0; i < reading->column_count; i++) {
+        reading->cells[i] = NAN;
+    }
+}
+
+static bool is_comment(const char *line) {
+    line += strspn(line, " \t");
+    // A spreadsheet's "#N/A" or "#REF!" is a broken cell, and skipping its row would hide that.
+    size_t word = strspn(line + (*line == '#'), "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return *line == '#' && strncmp(line, "#N/A", 4) != 0 && strncmp(line, "###", 3) != 0 &&
+           !(word > 0 && (line[word + 1] == '!' || line[word + 1] == '?'));
+}
+
+static bool read_rows(Text *text, RowReading *reading) {
+    struct csv_parser parser;
+    if (csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL) != 0) {
+        return THR_REFUSE(reading->error, "%s: the CSV reader cannot start", text->path);
+    }
+    csv_set_delim(&parser, (unsigned char)reading->header.separator);
+    for (char *line = NULL; !reading->failed && (line = thr_text_next_line(text));) {
+        if (!reading->open && is_comment(line)) {
+            continue;
+        }
+        if (!reading->open) {
+            begin_row(reading, text->line);
+        }
+        size_t length = strlen(line);
+        line[length++] = '\n';
+        if (csv_parse(&parser, line, length, take_cell, end_row, reading) < length) {
+            reading->failed = !THR_REFUSE(reading->error, "%s", csv_strerror(csv_error(&parser)));
+        }
+    }
+    csv_free(&parser);
+
+    if (!reading->failed && reading->open) {
+        reading->failed = !THR_REFUSE(reading->error, "a quote opens here and never closes");
+    }
+    if (!reading->failed && reading->comma_line && !reading->comma_is_sure) {
+        reading->line = reading->comma_line;
+        reading->failed =
+            !THR_REFUSE(reading->error, "the commas in the numbers could mark decimals or "
+                                        "thousands; use a decimal point and no thousands mark");
+    }
+    return !reading->failed || THR_FAIL_AT(reading->error, "%s:%u", text->path, reading->line);
+}
+
+static bool make_room(Table *table, const Text *text, const TableHeader *header,
+                      const ThrongAllocator *allocator, ThrongError *error) {
+    for (size_t field = 0; field < header->fields; field++) {
+        if (header->column_of_field[field] >= 0) {
+            table->slot[header->column_of_field[field]] = (int)table->width++;
+        }
+    }
+    size_t lines = 0;
+    for (const char *at = text->next; (at = strchr(at, '\n')); at++) {
+        lines++;
+    }
+    if (!thr_block_allocate(&table->value_block, allocator, lines * table->width * sizeof(double),
+                            "the table", error) ||
+        !thr_block_allocate(&table->line_block, allocator, lines * sizeof(uint32_t), "the table",
+                            error)) {
+        return THR_FAIL_AT(error, "%s", text->path);
+    }
+    table->values = table->value_block.data;
+    table->lines = table->line_block.data;
+    return true;
+}
+
+bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, size_t count,
+                    const ThrongHostDef *host, ThrongError *error) {
+    *table = (Table){.path = path};
+    memset(table->slot, -1, sizeof table->slot);
+    Text text;
+    if (!thr_text_read(&text, path, &host->allocator, error)) {
+        return false;
+    }
+    RowReading reading = {
+        .table = table, .columns = columns, .column_count = count, .error = error};
+    bool read = thr_table_find_header(&text, columns, count, host, &reading.header, error) &&
+                make_room(table, &text, &reading.header, &host->allocator, error) &&
+                read_rows(&text, &reading);
+    thr_block_release(&text.block);
+    return read;
+}
+
+void thr_table_release(Table *table) {
+    thr_block_release(&table->value_block);
+    thr_block_release(&table->line_block);
+}
+
+bool thr_table_blame(const Table *table, size_t first_row, ThrongError *error) {
+    return error->item == THRONG_NO_ITEM
+               ? THR_FAIL_AT(error, "%s", table->path)
+               : THR_FAIL_AT(error, "%s:%u", table->path, table->lines[first_row + error->item]);
+}

@@ -1,0 +1,52 @@
+// CSV tables of numbers, as spreadsheets and people write them.
+#ifndef THRONG_SCENARIO_TABLE_H
+#define THRONG_SCENARIO_TABLE_H
+
+#include "base/memory.h"
+#include "throng/scenario.h"
+
+#include <math.h>
+
+typedef enum ColumnUse {
+    COLUMN_REQUIRED,
+    COLUMN_OPTIONAL,
+    COLUMN_PAIRED,   // optional, and given exactly when the column before it is
+    COLUMN_SKIPPED,  // known and of no use, such as a dump's id
+    COLUMN_RESERVED, // would change the result in a way that this version cannot follow
+} ColumnUse;
+
+typedef struct ColumnSpec {
+    const char *name;
+    ColumnUse use;
+    const char *unit; // that a header may name, as in "x (m)"
+} ColumnSpec;
+
+enum {
+    TABLE_MOST_COLUMNS = 32
+};
+
+typedef struct Table {
+    const char *path;
+    size_t rows, width;
+    int slot[TABLE_MOST_COLUMNS]; // of each column in a row of `values`, or -1
+    double *values;
+    uint32_t *lines; // where each row stands in the file
+    Block value_block, line_block;
+} Table;
+
+// Release the table whether this succeeds or not.
+bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, size_t count,
+                    const ThrongHostDef *host, ThrongError *error);
+void thr_table_release(Table *table);
+
+// `otherwise` where the cell is empty or the file has no such column.
+static inline double table_value(const Table *table, size_t row, int column, double otherwise) {
+    int slot = table->slot[column];
+    double value = slot < 0 ? NAN : table->values[row * table->width + (size_t)slot];
+    return isnan(value) ? otherwise : value;
+}
+
+// Gives an error about a batch that started at `first_row` the file and line of its item.
+bool thr_table_blame(const Table *table, size_t first_row, ThrongError *error);
+
+#endif

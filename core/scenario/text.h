@@ -1,0 +1,28 @@
+// Text files as people save them: any byte-order mark, UTF-16, and any line ending.
+#ifndef THRONG_SCENARIO_TEXT_H
+#define THRONG_SCENARIO_TEXT_H
+
+#include "base/memory.h"
+
+// UTF-8 or bytes as they were, with \n after every line and no NUL but the last.
+typedef struct Text {
+    const char *path;
+    char *next, *end;
+    uint32_t line; // the number of the line last taken
+    Block block;
+} Text;
+
+// On failure there is nothing to release.
+bool thr_text_read(Text *text, const char *path, const ThrongAllocator *allocator,
+                   ThrongError *error);
+
+// Takes a copy of a string whose lines all end in \n.
+bool thr_text_copy(Text *text, const char *path, const char *contents, ThrongError *error);
+
+// The next line, without its end and free to change; NULL after the last.
+char *thr_text_next_line(Text *text);
+
+// Strips white space, no-break spaces included, from both ends.
+char *thr_trim(char *string);
+
+#endif

@@ -1,0 +1,133 @@
+// The uniform-grid spatial hash.
+//
+// The plane is cut into rows about one neighbour distance high, and rows into narrow columns.
+// Rows wrap around a table of strips. A cell's key is (strip, column), and the grid is the bodies
+// sorted by key: empty cells take no memory, and a box is one contiguous run in each of its rows.
+// The shape only decides how many bodies a query looks at, never what it finds.
+#ifndef THRONG_SPACE_GRID_H
+#define THRONG_SPACE_GRID_H
+
+#include "base/chunk.h"
+#include "base/maths.h"
+
+// What agents see of each other. One 16-byte load fetches a neighbour.
+typedef struct Body {
+    _Alignas(16) Vec2 position;
+    Vec2 velocity;
+} Body;
+
+// Where absent things stand: out of every range, yet finite when squared.
+#define THR_FAR_AWAY 1e13F
+
+// Widens a range by more than rounding can narrow it.
+#define THR_RANGE_MARGIN 1.0001F
+
+#define GRID_LAST_ROW 0x1p30F
+
+enum {
+    GRID_KEY_PADDING = 128,
+    GRID_MOST_CARRIED = 16,
+};
+
+typedef struct GridShape {
+    Vec2 corner;
+    Vec2 cells_per_metre;
+    float row_height;
+    float last_column;
+    int column_bits;
+    uint32_t strip_mask;
+} GridShape;
+
+// Both are monotonic, which is all that an exact query needs of them.
+static inline uint32_t grid_row(const GridShape *shape, float y) {
+    return (uint32_t)thr_clamp((y - shape->corner.y) * shape->cells_per_metre.y, 0, GRID_LAST_ROW);
+}
+
+static inline uint32_t grid_column(const GridShape *shape, float x) {
+    return (uint32_t)thr_clamp((x - shape->corner.x) * shape->cells_per_metre.x, 0,
+                               shape->last_column);
+}
+
+static inline uint32_t grid_key(const GridShape *shape, uint32_t row, uint32_t column) {
+    return (row & shape->strip_mask) << shape->column_bits | column;
+}
+
+static inline uint32_t grid_key_at(const GridShape *shape, Vec2 point) {
+    return grid_key(shape, grid_row(shape, point.y), grid_column(shape, point.x));
+}
+
+typedef struct KeyRange {
+    uint32_t least, greatest;
+} KeyRange;
+
+// Writes the keys of a chunk of points, grows `bounds` around them, and returns their range.
+typedef KeyRange GridKeyKernel(const GridShape *shape, const float *x, const float *y, Span chunk,
+                               uint32_t *keys, Box *bounds);
+GridKeyKernel thr_grid_keys_reference;
+
+// The columns to sort. The first four become bodies; each `from` is reordered into its `to`.
+typedef struct GridInput {
+    uint32_t count;
+    const float *x, *y, *vx, *vy;
+    int carried;
+    const Word *from[GRID_MOST_CARRIED];
+    Word *to[GRID_MOST_CARRIED];
+    GridKeyKernel *key_kernel;
+} GridInput;
+
+typedef struct GridWorker GridWorker;
+
+typedef struct Grid {
+    GridShape shape;
+    uint32_t count;
+    Body *bodies;          // bodies[count] is far away, and stands for "nobody"
+    uint32_t *keys;        // sorted; as signed numbers the padding on both sides is in order too
+    uint32_t *strip_start; // one more than there are strips
+
+    // The rest belongs to the sort.
+    GridInput input;
+    bool sorted_before; // the last sort's bodies and bounds still describe the input roughly
+    int workers;
+    uint32_t capacity, most_strips;
+    uint32_t *input_keys, *strip_cursors, *samples;
+    uint64_t *entries, *spare_entries;
+    KeyRange *chunk_ranges;
+    GridWorker *team;
+    Block block;
+} Grid;
+
+enum {
+    GRID_BYTES_PER_BODY = sizeof(Body) + 2 * sizeof(uint32_t) + 2 * sizeof(uint64_t),
+    GRID_SORT_STAGES = 2,
+};
+
+bool thr_grid_create(Grid *grid, const ThrongAllocator *allocator, uint32_t capacity, int workers,
+                     ThrongError *error);
+void thr_grid_destroy(Grid *grid);
+
+// Gives the arrays their pages, each on the node of the worker that will use it.
+void thr_grid_touch(Grid *grid, uint32_t count);
+
+// Call when the bodies have jumped. The next sort is right without it, but may be slow.
+static inline void thr_grid_forget(Grid *grid) {
+    grid->sorted_before = false;
+}
+
+// Fills in the stages that sort `input` into the grid. The caller runs them.
+void thr_grid_plan_sort(Grid *grid, const GridInput *input, float row_height,
+                        Stage stages[GRID_SORT_STAGES]);
+
+// The index of the first body whose key is `key` or more. The key is at most one past a strip's.
+uint32_t thr_grid_find(const Grid *grid, uint32_t key);
+
+// Visits every body within `range` of a point once, along with some that are farther.
+typedef struct GridScan {
+    const Grid *grid;
+    uint32_t row, last_row;
+    uint32_t first_column, last_column;
+} GridScan;
+
+GridScan thr_grid_scan(const Grid *grid, Vec2 centre, float range);
+bool thr_grid_scan_next(GridScan *scan, Span *run);
+
+#endif

@@ -1,0 +1,42 @@
+#include "space/grid.h"
+
+uint32_t thr_grid_find(const Grid *grid, uint32_t key) {
+    uint32_t strip = key >> grid->shape.column_bits;
+    if (strip > grid->shape.strip_mask) {
+        return grid->count;
+    }
+    uint32_t low = grid->strip_start[strip];
+    uint32_t length = grid->strip_start[strip + 1] - low;
+    // Halving with no branch on the keys: their comparisons cannot be predicted.
+    while (length > 1) {
+        uint32_t half = length / 2;
+        low += grid->keys[low + half - 1] < key ? half : 0;
+        length -= half;
+    }
+    return low + (length == 1 && grid->keys[low] < key);
+}
+
+GridScan thr_grid_scan(const Grid *grid, Vec2 centre, float range) {
+    const GridShape *shape = &grid->shape;
+    range *= THR_RANGE_MARGIN;
+    uint32_t row = grid_row(shape, centre.y - range);
+    return (GridScan){
+        .grid = grid,
+        .row = row,
+        // One lap of the strips at most.
+        .last_row = thr_min_u32(grid_row(shape, centre.y + range), row + shape->strip_mask),
+        .first_column = grid_column(shape, centre.x - range),
+        .last_column = grid_column(shape, centre.x + range),
+    };
+}
+
+bool thr_grid_scan_next(GridScan *scan, Span *run) {
+    if (scan->row > scan->last_row) {
+        return false;
+    }
+    const GridShape *shape = &scan->grid->shape;
+    run->begin = thr_grid_find(scan->grid, grid_key(shape, scan->row, scan->first_column));
+    run->end = thr_grid_find(scan->grid, grid_key(shape, scan->row, scan->last_column) + 1);
+    scan->row++;
+    return true;
+}

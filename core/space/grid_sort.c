@@ -1,0 +1,219 @@
+// The parallel sort.
+//
+// Each worker owns a band of keys and pulls the band's bodies from whichever chunks of the input
+// hold some. The input is last step's order, so those are nearly its own share. Counting the bodies
+// below its band tells it where to write: no table of workers by cells, no serial prefix sum, no
+// atomics. The order within a cell is arbitrary, and nothing may depend on it.
+#include "space/grid_sort.h"
+
+KeyRange thr_grid_keys_reference(const GridShape *shape, const float *x, const float *y, Span chunk,
+                                 uint32_t *keys, Box *bounds) {
+    KeyRange range = {UINT32_MAX, 0};
+    for (uint32_t i = chunk.begin; i < chunk.end; i++) {
+        Vec2 point = {x[i], y[i]};
+        keys[i] = grid_key_at(shape, point);
+        range = (KeyRange){thr_min_u32(range.least, keys[i]), thr_max_u32(range.greatest, keys[i])};
+        *bounds = box_with(*bounds, point);
+    }
+    return range;
+}
+
+static Span chunks_of(const Grid *grid, int worker) {
+    return thr_share(thr_chunk_count(grid->count), worker, grid->workers);
+}
+
+void thr_grid_key_stage(void *context, int worker) {
+    Grid *grid = context;
+    const GridInput *input = &grid->input;
+    KeyRange all = {UINT32_MAX, 0};
+    Box bounds = box_empty();
+    Span chunks = chunks_of(grid, worker);
+    for (uint32_t chunk = chunks.begin; chunk < chunks.end; chunk++) {
+        KeyRange range =
+            input->key_kernel(&grid->shape, input->x, input->y, thr_chunk_span(chunk, grid->count),
+                              grid->input_keys, &bounds);
+        grid->chunk_ranges[chunk] = range;
+        all = (KeyRange){thr_min_u32(all.least, range.least),
+                         thr_max_u32(all.greatest, range.greatest)};
+    }
+    grid->team[worker].range = all;
+    grid->team[worker].bounds = bounds;
+}
+
+// An entry is a key above the index of its body in the input.
+static inline uint32_t key_of(uint64_t entry) {
+    return (uint32_t)(entry >> 32);
+}
+
+// Counts one body toward its strip, or files it there.
+static inline __attribute__((always_inline)) void
+take_body(uint32_t *cursors, int column_bits, uint32_t key, uint32_t index, uint64_t *entries) {
+    size_t strip = key >> column_bits;
+    uint32_t at = cursors[strip * GRID_CURSORS_PER_STRIP + index % GRID_CURSORS_PER_STRIP]++;
+    if (entries) {
+        entries[at] = (uint64_t)key << 32 | index;
+    }
+}
+
+// Takes every body of the band, and returns how many lie below it.
+static inline __attribute__((always_inline)) uint32_t
+take_band(const Grid *grid, Span band, uint32_t *cursors, uint64_t *entries) {
+    const uint32_t *keys = grid->input_keys;
+    const int column_bits = grid->shape.column_bits;
+    uint32_t below = 0;
+    for (int source = 0; source < grid->workers; source++) {
+        Span chunks = chunks_of(grid, source);
+        KeyRange share = grid->team[source].range;
+        if (share.least >= band.end) {
+            continue;
+        }
+        if (share.greatest < band.begin) {
+            below += thr_min_u32(chunks.end * THR_CHUNK, grid->count) - chunks.begin * THR_CHUNK;
+            continue;
+        }
+        for (uint32_t chunk = chunks.begin; chunk < chunks.end; chunk++) {
+            KeyRange range = grid->chunk_ranges[chunk];
+            Span bodies = thr_chunk_span(chunk, grid->count);
+            if (range.greatest < band.begin) {
+                below += bodies.end - bodies.begin;
+            } else if (range.least >= band.begin && range.greatest < band.end) {
+#pragma GCC unroll 4
+                for (uint32_t i = bodies.begin; i < bodies.end; i++) {
+                    take_body(cursors, column_bits, keys[i], i, entries);
+                }
+            } else if (range.least < band.end) {
+                for (uint32_t i = bodies.begin; i < bodies.end; i++) {
+                    below += keys[i] < band.begin;
+                    if (keys[i] - band.begin < band.end - band.begin) {
+                        take_body(cursors, column_bits, keys[i], i, entries);
+                    }
+                }
+            }
+        }
+    }
+    return below;
+}
+
+// Turns counts into the index at which each one's items start.
+static void counts_to_starts(uint32_t *counters, size_t count, uint32_t first) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint32_t items = counters[i];
+        counters[i] = first;
+        first += items;
+    }
+}
+
+static void insertion_sort(uint64_t *entries, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        uint64_t entry = entries[i];
+        uint32_t at = i;
+        for (; at > 0 && entries[at - 1] > entry; at--) {
+            entries[at] = entries[at - 1];
+        }
+        entries[at] = entry;
+    }
+}
+
+// A radix sort over the columns that the strip really spans: one pass where they are well filled,
+// more where a gap parts them. Returns whichever of the two arrays holds the result.
+static const uint64_t *sort_strip(uint64_t *entries, uint64_t *spare, uint32_t count,
+                                  uint32_t *counters) {
+    enum {
+        FEW = 12,
+        COUNTERS_PER_ENTRY_BITS = 2
+    };
+    if (count <= FEW) {
+        insertion_sort(entries, count);
+        return entries;
+    }
+    uint32_t least = UINT32_MAX, greatest = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++) {
+        least = thr_min_u32(least, key_of(entries[i]));
+        greatest = thr_max_u32(greatest, key_of(entries[i]));
+    }
+    int width = thr_bit_width(greatest - least);
+    int widest_digit = thr_bit_width(count) + COUNTERS_PER_ENTRY_BITS;
+    widest_digit = widest_digit < GRID_DIGIT_BITS ? widest_digit : GRID_DIGIT_BITS;
+    int passes = (width + widest_digit - 1) / widest_digit;
+
+    for (int pass = 0; pass < passes; pass++) {
+        int digit_bits = (width + passes - 1) / passes;
+        int shift = pass * digit_bits;
+        uint32_t mask = (1U << digit_bits) - 1;
+        size_t digits = thr_min_u32(mask, (greatest - least) >> shift) + 1;
+        memset(counters, 0, digits * sizeof *counters);
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < count; i++) {
+            counters[(key_of(entries[i]) - least) >> shift & mask]++;
+        }
+        counts_to_starts(counters, digits, 0);
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < count; i++) {
+            uint64_t entry = entries[i];
+            spare[counters[(key_of(entry) - least) >> shift & mask]++] = entry;
+        }
+        uint64_t *sorted = spare;
+        spare = entries;
+        entries = sorted;
+    }
+    return entries;
+}
+
+static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip) {
+    const GridInput *input = &grid->input;
+    const float *x = input->x, *y = input->y, *vx = input->vx, *vy = input->vy;
+    uint32_t count = strip.end - strip.begin;
+    Body *bodies = grid->bodies + strip.begin;
+    uint32_t *keys = grid->keys + strip.begin;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t entry = sorted[i];
+        uint32_t from = (uint32_t)entry;
+        bodies[i] = (Body){{x[from], y[from]}, {vx[from], vy[from]}};
+        keys[i] = key_of(entry);
+    }
+    for (int column = 0; column < input->carried; column++) {
+        const Word *from = input->from[column];
+        Word *to = input->to[column] + strip.begin;
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < count; i++) {
+            to[i] = from[(uint32_t)sorted[i]];
+        }
+    }
+}
+
+void thr_grid_sort_stage(void *context, int worker) {
+    const Grid *grid = context;
+    GridWorker *own = &grid->team[worker];
+    const Span band = own->band;
+    if (band.begin == band.end) {
+        return;
+    }
+    const int column_bits = grid->shape.column_bits;
+    const size_t first = band.begin >> column_bits, last = (band.end - 1) >> column_bits;
+    uint32_t *cursors = grid->strip_cursors + (size_t)worker * GRID_CURSOR_GAP;
+    uint32_t *band_cursors = cursors + first * GRID_CURSORS_PER_STRIP;
+    const size_t cursor_count = (last - first + 1) * GRID_CURSORS_PER_STRIP;
+
+    memset(band_cursors, 0, cursor_count * sizeof *cursors);
+    uint32_t begin = take_band(grid, band, cursors, NULL);
+    counts_to_starts(band_cursors, cursor_count, begin);
+    (void)take_band(grid, band, cursors, grid->entries);
+
+    for (size_t strip = first; strip <= last; strip++) {
+        // A strip cut by two bands starts in the lower one.
+        if (strip << column_bits >= band.begin) {
+            grid->strip_start[strip] = begin;
+        }
+        uint32_t end = cursors[(strip + 1) * GRID_CURSORS_PER_STRIP - 1];
+        if (end > begin) {
+            uint32_t count = end - begin;
+            uint64_t *spare =
+                count <= GRID_LOCAL_ENTRIES ? own->entries : grid->spare_entries + begin;
+            gather_strip(grid, sort_strip(grid->entries + begin, spare, count, own->counters),
+                         (Span){begin, end});
+        }
+        begin = end;
+    }
+}

@@ -1,0 +1,56 @@
+#include "space/nearest.h"
+
+typedef struct Candidate {
+    float distance_squared;
+    uint32_t id, index;
+} Candidate;
+
+static bool precedes(Candidate a, Candidate b) {
+    return a.distance_squared < b.distance_squared ||
+           (a.distance_squared == b.distance_squared && a.id < b.id);
+}
+
+static int nearest_within(const NearestQuery *query, uint32_t self, float range, Candidate *best) {
+    const Body *bodies = query->grid->bodies;
+    int found = 0;
+    GridScan scan = thr_grid_scan(query->grid, bodies[self].position, range);
+    for (Span run; thr_grid_scan_next(&scan, &run);) {
+        for (uint32_t other = run.begin; other < run.end; other++) {
+            Vec2 offset = vec2_sub(bodies[other].position, bodies[self].position);
+            Candidate candidate = {vec2_dot(offset, offset), query->ids[other], other};
+            if (other == self || !(candidate.distance_squared < range * range) ||
+                (found == query->limit && !precedes(candidate, best[found - 1]))) {
+                continue;
+            }
+            found += found < query->limit;
+            int at = found - 1;
+            for (; at > 0 && precedes(candidate, best[at - 1]); at--) {
+                best[at] = best[at - 1];
+            }
+            best[at] = candidate;
+        }
+    }
+    return found;
+}
+
+void thr_nearest(const NearestQuery *query, uint32_t self, NeighborLists *lists, uint32_t at) {
+    // A full list from a smaller range is the same list, so start small and double.
+    Candidate best[THRONG_MAX_NEIGHBORS];
+    float range = thr_min(query->grid->shape.row_height, query->radius);
+    int found = nearest_within(query, self, range, best);
+    while (found < query->limit && range < query->radius) {
+        range = thr_min(2 * range, query->radius);
+        found = nearest_within(query, self, range, best);
+    }
+    for (int k = 0; k < query->limit; k++) {
+        lists->index[k][at] = k < found ? best[k].index : query->grid->count;
+    }
+    bool full = found > 0 && found == query->limit;
+    query->reach[self] = full ? sqrtf(best[found - 1].distance_squared) : query->radius;
+}
+
+void thr_nearest_chunk_reference(const NearestQuery *query, Span chunk, NeighborLists *lists) {
+    for (uint32_t self = chunk.begin; self < chunk.end; self++) {
+        thr_nearest(query, self, lists, self - chunk.begin);
+    }
+}

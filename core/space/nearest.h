@@ -1,0 +1,29 @@
+// Exact nearest neighbours: nearest first, equal squared distances by id.
+#ifndef THRONG_SPACE_NEAREST_H
+#define THRONG_SPACE_NEAREST_H
+
+#include "space/grid.h"
+#include "throng/crowd.h"
+
+typedef struct NearestQuery {
+    const Grid *grid;
+    const uint32_t *ids; // in the grid's order
+    float radius;        // neighbours are nearer than this
+    int limit;           // from 1 to THRONG_MAX_NEIGHBORS
+    // Per body, how far its last search had to look. It steers the next one and is then rewritten;
+    // any value from 0 up gives the same neighbours.
+    float *reach;
+} NearestQuery;
+
+// index[k][i] is the k-th neighbour of a chunk's i-th body, or the grid's "nobody".
+typedef struct NeighborLists {
+    THR_VECTOR_ALIGNED uint32_t index[THRONG_MAX_NEIGHBORS][THR_CHUNK_ROW];
+} NeighborLists;
+
+// Fills column `at` of the lists with the neighbours of body `self`.
+void thr_nearest(const NearestQuery *query, uint32_t self, NeighborLists *lists, uint32_t at);
+
+typedef void NearestKernel(const NearestQuery *query, Span chunk, NeighborLists *lists);
+NearestKernel thr_nearest_chunk_reference;
+
+#endif

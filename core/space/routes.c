@@ -1,0 +1,227 @@
+#include "space/routes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// 29 to 70 is the tangent of a sixteenth of a turn; the length is more than any step.
+const Vec2 thr_route_far_ahead[ROUTE_HEADINGS] = {
+    {7e4F, 0},  {7e4F, 29e3F},   {7e4F, 7e4F},   {29e3F, 7e4F},  //
+    {0, 7e4F},  {-29e3F, 7e4F},  {-7e4F, 7e4F},  {-7e4F, 29e3F}, //
+    {-7e4F, 0}, {-7e4F, -29e3F}, {-7e4F, -7e4F}, {-29e3F, -7e4F},
+    {0, -7e4F}, {29e3F, -7e4F},  {7e4F, -7e4F},  {7e4F, -29e3F}};
+
+// Whole numbers, so that equal routes tie exactly. Their ratio is root two to twelve digits.
+enum {
+    STRAIGHT = 470832,
+    DIAGONAL = 665857,
+    MOVES = 8,
+};
+#define CLOSED UINT64_MAX
+#define UNSEEN (UINT64_MAX / 2)
+
+// One worker's memory for a field, with a ring of closed tiles around it.
+typedef struct Flood {
+    uint64_t *distance;
+    size_t *queue[2]; // of tiles reached by a straight move, and by a diagonal one
+} Flood;
+
+typedef struct RouteBuild {
+    const Routes *routes;
+    const TileMap *map;
+    uint64_t arrival_distance;
+    int workers;
+    size_t largest_area, most_tiles;
+    Flood *floods;
+    atomic_uint next;
+} RouteBuild;
+
+static size_t part_width(const MapPart *part) {
+    return part->last.x - part->first.x + 1;
+}
+
+static size_t part_height(const MapPart *part) {
+    return part->last.y - part->first.y + 1;
+}
+
+// `downhill` has a bit for each move that starts a shortest route.
+static uint8_t heading_of(unsigned downhill) {
+    unsigned pairs = downhill & (downhill >> 1 | downhill << (MOVES - 1));
+    return (uint8_t)(pairs ? 2 * __builtin_ctz(pairs) + 1 : 2 * __builtin_ctz(downhill));
+}
+
+// Dijkstra's search. With only two costs, a plain queue for each stays sorted and needs no heap.
+static void flood_field(const RouteBuild *build, const Route *route, const Flood *flood) {
+    const MapPart *part = &build->map->parts[route->part];
+    const size_t width = part_width(part), height = part_height(part), pitch = width + 2;
+    uint64_t *distance = memset(flood->distance, 0xFF, pitch * (height + 2) * sizeof *distance);
+    for (uint32_t y = 0; y < height; y++) {
+        const uint8_t *row = tile_flags(build->map, (Tile){part->first.x, part->first.y + y});
+        for (size_t x = 0; x < width; x++) {
+            distance[(y + 1) * pitch + x + 1] = row[x] & TILE_OPEN ? UNSEEN : CLOSED;
+        }
+    }
+    memset(route->field, 0, width * height);
+
+    // From east, counter-clockwise; unsigned wrap-around subtracts.
+    const size_t moves[MOVES] = {1,          pitch + 1,  pitch,  pitch - 1,
+                                 -(size_t)1, -pitch - 1, -pitch, -pitch + 1};
+    size_t head[2] = {0, 0}, tail[2] = {1, 0};
+    flood->queue[0][0] = (route->destination.y - part->first.y + 1) * pitch +
+                         (route->destination.x - part->first.x + 1);
+    distance[flood->queue[0][0]] = 0;
+    while (head[0] < tail[0] || head[1] < tail[1]) {
+        int from = head[0] == tail[0] ||
+                   (head[1] < tail[1] &&
+                    distance[flood->queue[1][head[1]]] < distance[flood->queue[0][head[0]]]);
+        const size_t at = flood->queue[from][head[from]++];
+        const uint64_t here = distance[at];
+        unsigned downhill = 0;
+#pragma GCC unroll 8
+        for (int move = 0; move < MOVES; move++) {
+            const int diagonal = move % 2;
+            const uint64_t cost = diagonal ? DIAGONAL : STRAIGHT;
+            const size_t next = at + moves[move];
+            if (distance[next] == CLOSED ||
+                (diagonal && (distance[at + moves[move - 1]] == CLOSED ||
+                              distance[at + moves[(move + 1) % MOVES]] == CLOSED))) {
+                continue;
+            }
+            downhill |= (unsigned)(distance[next] + cost == here) << move;
+            if (here + cost < distance[next]) {
+                distance[next] = here + cost;
+                flood->queue[diagonal][tail[diagonal]++] = next;
+            }
+        }
+        if (here > DIAGONAL) {
+            route->field[(at / pitch - 1) * width + at % pitch - 1] =
+                (uint8_t)(ROUTE_ONWARD | heading_of(downhill) |
+                          (here > build->arrival_distance ? ROUTE_FAR : 0));
+        }
+    }
+}
+
+static void flood_fields(void *context, int worker) {
+    RouteBuild *build = context;
+    if (worker >= build->workers) {
+        return;
+    }
+    for (uint32_t i = 0; (i = atomic_fetch_add(&build->next, 1)) < build->routes->count;) {
+        flood_field(build, &build->routes->routes[i], &build->floods[worker]);
+    }
+}
+
+static void lay_out_floods(Slab *slab, void *owner) {
+    RouteBuild *build = owner;
+    build->floods = thr_slab_carve(slab, (size_t)build->workers, sizeof(Flood));
+    for (int worker = 0; worker < build->workers; worker++) {
+        Flood flood = {.distance = thr_slab_carve(slab, build->largest_area, sizeof(uint64_t))};
+        flood.queue[0] = thr_slab_carve(slab, build->most_tiles, sizeof(size_t));
+        flood.queue[1] = thr_slab_carve(slab, build->most_tiles, sizeof(size_t));
+        if (build->floods) {
+            build->floods[worker] = flood;
+        }
+    }
+}
+
+static void lay_out_fields(Slab *slab, void *owner) {
+    const RouteBuild *build = owner;
+    for (uint32_t i = 0; i < build->routes->count; i++) {
+        Route *route = &build->routes->routes[i];
+        const MapPart *part = &build->map->parts[route->part];
+        route->field = thr_slab_carve(slab, part_width(part), part_height(part));
+    }
+}
+
+static int compare_routes(const void *a, const void *b) {
+    const Route *routes[2] = {a, b};
+    uint64_t keys[2];
+    for (int i = 0; i < 2; i++) {
+        keys[i] = (uint64_t)routes[i]->part << 32 | routes[i]->destination.y << 16 |
+                  routes[i]->destination.x;
+    }
+    return (keys[0] > keys[1]) - (keys[0] < keys[1]);
+}
+
+// Counts the marked tiles, or with `routes` starts a route for each.
+static uint32_t find_destinations(const TileMap *map, Route *routes) {
+    uint32_t count = 0;
+    for (const TileRun *run = map->runs; run < map->runs + map->run_count; run++) {
+        for (Tile tile = {run->begin, run->y}; tile.x < run->end; tile.x++) {
+            bool marked = *tile_flags(map, tile) & TILE_DESTINATION;
+            if (marked && routes) {
+                const MapPart *part = &map->parts[run->part];
+                routes[count] = (Route){
+                    .part = run->part,
+                    .destination = tile,
+                    .corner = tile_point(map, part->first.x, part->first.y),
+                    .last_tile = {(float)(part_width(part) - 1), (float)(part_height(part) - 1)},
+                    .width = (uint32_t)part_width(part)};
+            }
+            count += marked;
+        }
+    }
+    return count;
+}
+
+static void group_by_part(const Routes *routes, RouteBuild *build) {
+    qsort(routes->routes, routes->count, sizeof(Route), compare_routes);
+    for (Span group = {0, 0}; group.begin < routes->count; group.begin = group.end) {
+        uint32_t index = routes->routes[group.begin].part;
+        while (group.end < routes->count && routes->routes[group.end].part == index) {
+            group.end++;
+        }
+        for (uint32_t i = group.begin; i < group.end; i++) {
+            routes->routes[i].siblings = group;
+        }
+        const MapPart *part = &build->map->parts[index];
+        size_t area = (part_width(part) + 2) * (part_height(part) + 2);
+        build->largest_area = area > build->largest_area ? area : build->largest_area;
+        build->most_tiles = part->tiles > build->most_tiles ? part->tiles : build->most_tiles;
+    }
+}
+
+bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const TileMap *map,
+                      float arrival_distance, int workers, ThrongError *error) {
+    thr_routes_destroy(routes);
+    uint32_t count = find_destinations(map, NULL);
+    char purpose[80];
+    (void)snprintf(purpose, sizeof purpose, "routes to %u different goals", count);
+    if (!thr_block_allocate(&routes->block, allocator, count * sizeof(Route), purpose, error)) {
+        return false;
+    }
+    routes->routes = routes->block.data;
+    routes->count = find_destinations(map, routes->routes);
+    routes->tiles_per_metre = (float)(1 / map->cell_size);
+
+    // Tiles and their eight directions make a route up to a tenth and two tiles too long.
+    double arrival_tiles = 1.1 * arrival_distance / map->cell_size + 2;
+    RouteBuild build = {.routes = routes,
+                        .map = map,
+                        .arrival_distance = (uint64_t)(arrival_tiles * STRAIGHT),
+                        .workers = (int)thr_min_u32((uint32_t)workers, count)};
+    group_by_part(routes, &build);
+    Block floods = {0};
+    if (!thr_slab_allocate(&routes->field_block, allocator, lay_out_fields, &build, purpose,
+                           error) ||
+        !thr_slab_allocate(&floods, allocator, lay_out_floods, &build, purpose, error)) {
+        thr_routes_destroy(routes);
+        return false;
+    }
+    // The whole team even for few routes: resizing it would undo the host's pinning.
+    thr_team_run_one(workers, flood_fields, &build);
+    thr_block_release(&floods);
+    return true;
+}
+
+void thr_routes_destroy(Routes *routes) {
+    thr_block_release(&routes->block);
+    thr_block_release(&routes->field_block);
+    *routes = (Routes){0};
+}
+
+uint32_t thr_route_to(const Routes *routes, const TileMap *map, Tile destination) {
+    Route wanted = {.part = thr_tile_part(map, destination), .destination = destination};
+    const Route *found =
+        bsearch(&wanted, routes->routes, routes->count, sizeof(Route), compare_routes);
+    return found ? (uint32_t)(found - routes->routes) : THR_NO_ROUTE;
+}

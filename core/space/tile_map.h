@@ -1,0 +1,72 @@
+// A map of open and closed tiles, and its connected parts.
+#ifndef THRONG_SPACE_TILE_MAP_H
+#define THRONG_SPACE_TILE_MAP_H
+
+#include "space/walls.h"
+#include "throng/world.h"
+
+typedef struct Tile {
+    uint32_t x, y;
+} Tile;
+
+// Open tiles side by side in a row. Parts are labelled by run, so a label costs no memory per tile.
+typedef struct TileRun {
+    uint32_t y, begin, end;
+    uint32_t part;
+} TileRun;
+
+// Open tiles that can reach each other. No corner can be cut, so diagonals join nothing.
+typedef struct MapPart {
+    Tile first, last; // the corners of its bounding box
+    uint64_t tiles;
+} MapPart;
+
+enum {
+    TILE_OPEN = 1,
+    TILE_DESTINATION = 2,
+};
+
+typedef struct TileMap {
+    uint32_t width, height; // 0 where there is no map
+    double cell_size;
+    ThrongPoint corner; // of tile (0, 0), from the world's origin
+    uint8_t *tiles;
+    uint32_t run_count, part_count;
+    uint32_t *row_start; // into `runs`
+    TileRun *runs;
+    MapPart *parts;
+    Block block, part_block;
+} TileMap;
+
+bool thr_tile_map_create(TileMap *map, const ThrongAllocator *allocator, const ThrongMapDef *def,
+                         ThrongPoint origin, ThrongError *error);
+void thr_tile_map_destroy(TileMap *map);
+
+static inline uint8_t *tile_flags(const TileMap *map, Tile tile) {
+    return &map->tiles[(size_t)tile.y * map->width + tile.x];
+}
+
+// Off the map is closed.
+static inline bool tile_is_open(const TileMap *map, int64_t x, int64_t y) {
+    return x >= 0 && y >= 0 && x < map->width && y < map->height &&
+           (*tile_flags(map, (Tile){(uint32_t)x, (uint32_t)y}) & TILE_OPEN);
+}
+
+// A place given in tiles, in the world's coordinates.
+static inline Vec2 tile_point(const TileMap *map, double x, double y) {
+    return (Vec2){(float)(map->corner.x + x * map->cell_size),
+                  (float)(map->corner.y + y * map->cell_size)};
+}
+
+// The open tile under a point, if there is one. An edge belongs to whichever side is open.
+bool thr_open_tile_at(const TileMap *map, Vec2 point, Tile *tile);
+
+// The part of an open tile.
+uint32_t thr_tile_part(const TileMap *map, Tile tile);
+
+// Adds the boundary of the open tiles as the longest straight walls that it makes, each with the
+// open side on its left.
+bool thr_tile_map_outline(const TileMap *map, Walls *walls, const ThrongAllocator *allocator,
+                          ThrongError *error);
+
+#endif

@@ -1,0 +1,55 @@
+// Walls, and a static hashed grid that lists the walls near any point.
+#ifndef THRONG_SPACE_WALLS_H
+#define THRONG_SPACE_WALLS_H
+
+#include "base/maths.h"
+#include "base/team.h"
+
+typedef struct Wall {
+    _Alignas(16) Vec2 from;
+    Vec2 to;
+} Wall;
+
+typedef struct Walls {
+    uint32_t count;
+    Wall *segments; // by id; segments[count] is far away, and stands for "none"
+
+    // The index. It is good for `reach` until walls are added.
+    bool indexed;
+    float reach;
+    Vec2 corner, last_cell;
+    float cells_per_metre;
+    uint32_t columns, bucket_mask;
+    uint32_t *bucket_start, *members;
+    uint32_t no_member; // where `members` names the wall that stands for "none"
+    uint32_t longest_bucket;
+
+    Block segment_block, bucket_block, member_block;
+} Walls;
+
+// Makes room for `count` more walls and returns it, for the caller to fill.
+Wall *thr_walls_append(Walls *walls, const ThrongAllocator *allocator, size_t count,
+                       ThrongError *error);
+
+// Takes time and memory in proportion to the number of walls, however they lie.
+bool thr_walls_index(Walls *walls, const ThrongAllocator *allocator, float reach,
+                     ThrongError *error);
+
+void thr_walls_destroy(Walls *walls);
+
+static inline uint32_t walls_bucket(const Walls *walls, uint32_t column, uint32_t row) {
+    return (row * walls->columns + column) & walls->bucket_mask;
+}
+
+// A run of `members`: the ids, in order, of every wall within reach of the point, and some more.
+static inline Span thr_walls_near(const Walls *walls, Vec2 point) {
+    if (walls->count == 0) {
+        return (Span){0, 0};
+    }
+    Vec2 cell = vec2_scale(vec2_sub(point, walls->corner), walls->cells_per_metre);
+    uint32_t bucket = walls_bucket(walls, (uint32_t)thr_clamp(cell.x, 0, walls->last_cell.x),
+                                   (uint32_t)thr_clamp(cell.y, 0, walls->last_cell.y));
+    return (Span){walls->bucket_start[bucket], walls->bucket_start[bucket + 1]};
+}
+
+#endif

@@ -1,0 +1,186 @@
+// Walkers into a world's columns, and out again.
+#include "base/error.h"
+#include "world/world.h"
+
+// One that stands on its goal needs no route, unless it is about to draw another.
+static bool needs_route(const ThrongWorld *world, const ThrongWalker *walker) {
+    return terrain_has_map(&world->terrain) && !walker->has_pref &&
+           (walker->goal_x != walker->x || walker->goal_y != walker->y ||
+            world->def.crowd.on_arrival == THRONG_ARRIVAL_TOUR);
+}
+
+static bool check_on_map(const ThrongWorld *world, const ThrongWalker *walker, ThrongError *error) {
+    const TileMap *map = &world->terrain.map;
+    Tile start, goal;
+    if (!thr_world_tile(world, "the start", walker->x, walker->y, &start, error)) {
+        return false;
+    }
+    if (!needs_route(world, walker)) {
+        return true;
+    }
+    if (!thr_world_tile(world, "the goal", walker->goal_x, walker->goal_y, &goal, error)) {
+        return false;
+    }
+    return thr_tile_part(map, start) == thr_tile_part(map, goal) ||
+           THR_REFUSE(error,
+                      "no route leads from (%g, %g) to the goal (%g, %g); choose a goal in the "
+                      "same part of the map",
+                      walker->x, walker->y, walker->goal_x, walker->goal_y);
+}
+
+static bool check_walker(const ThrongWorld *world, const ThrongWalker *walker, ThrongError *error) {
+    const double fastest = CROWD_MOST_SPEED;
+    const RangeCheck checks[] = {
+        {"vx", walker->vx, -fastest, fastest},
+        {"vy", walker->vy, -fastest, fastest},
+        {"radius", walker->radius, CROWD_LEAST_RADIUS, CROWD_MOST_RADIUS},
+        {"speed", walker->speed, 0, fastest},
+        {"max_speed", walker->max_speed, 0, fastest},
+        {"sidestep_angle", walker->sidestep, 0, THR_PI},
+        {"pref_vx", walker->has_pref ? walker->pref_vx : 0, -fastest, fastest},
+        {"pref_vy", walker->has_pref ? walker->pref_vy : 0, -fastest, fastest},
+    };
+    Vec2 local;
+    return thr_world_place(world, "the start", walker->x, walker->y, &local, error) &&
+           thr_world_place(world, "the goal", walker->goal_x, walker->goal_y, &local, error) &&
+           thr_check_ranges(checks, THR_COUNT(checks), error) &&
+           (!terrain_has_map(&world->terrain) || check_on_map(world, walker, error));
+}
+
+// A route is any but THR_NO_ROUTE until thr_world_route_walkers sets it.
+static void row_of(const ThrongWorld *world, const ThrongWalker *walker, uint32_t id,
+                   uint32_t row[WALKER_COLUMNS]) {
+    const ThrongWorldDef *def = &world->def;
+    const float values[WALKER_COLUMNS] = {
+        [WALKER_X] = (float)(walker->x - def->origin.x),
+        [WALKER_Y] = (float)(walker->y - def->origin.y),
+        [WALKER_VX] = walker->vx,
+        [WALKER_VY] = walker->vy,
+        [WALKER_GOAL_X] = (float)(walker->goal_x - def->origin.x),
+        [WALKER_GOAL_Y] = (float)(walker->goal_y - def->origin.y),
+        [WALKER_SIDESTEP] = def->crowd.sidestep.enabled ? walker->sidestep : 0,
+        [WALKER_REACH] = thr_min(def->crowd.neighbor_radius, CROWD_FIRST_REACH * walker->radius),
+        [WALKER_RADIUS] = walker->radius,
+        [WALKER_SPEED] = walker->speed,
+        [WALKER_MAX_SPEED] = walker->max_speed,
+        [WALKER_PREF_X] = walker->has_pref ? walker->pref_vx : NAN,
+        [WALKER_PREF_Y] = walker->has_pref ? walker->pref_vy : NAN,
+    };
+    memcpy(row, values, sizeof values);
+    row[WALKER_ID] = id;
+    row[WALKER_ROUTE] = needs_route(world, walker) ? 0 : THR_NO_ROUTE;
+}
+
+static bool require_columns(ThrongWorld *world, const ThrongWalker *walker, ThrongError *error) {
+    uint32_t row[WALKER_COLUMNS];
+    row_of(world, walker, 0, row);
+    for (int column = WALKER_FIRST_OPTIONAL; column < WALKER_COLUMNS; column++) {
+        uint32_t usual = thr_crowd_usual_value(&world->crowd, (WalkerColumn)column);
+        if (row[column] != usual && !thr_store_require(&world->crowd.store, &world->def.allocator,
+                                                       (WalkerColumn)column, usual, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void append_walker(ThrongWorld *world, const ThrongWalker *walker) {
+    Crowd *crowd = &world->crowd;
+    WalkerStore *store = &crowd->store;
+    uint32_t row[WALKER_COLUMNS];
+    row_of(world, walker, store->count, row);
+    for (int column = 0; column < WALKER_COLUMNS; column++) {
+        if (store->columns[column]) {
+            store->columns[column][store->count] = row[column];
+        }
+    }
+    Tile goal;
+    if (row[WALKER_ROUTE] != THR_NO_ROUTE &&
+        thr_open_tile_at(&world->terrain.map,
+                         (Vec2){walker_floats(store, WALKER_GOAL_X)[store->count],
+                                walker_floats(store, WALKER_GOAL_Y)[store->count]},
+                         &goal)) {
+        *tile_flags(&world->terrain.map, goal) |= TILE_DESTINATION;
+        world->routes_stale = true;
+    }
+    store->count++;
+    crowd->least_radius = thr_min(crowd->least_radius, walker->radius);
+    crowd->largest_radius = thr_max(crowd->largest_radius, walker->radius);
+    crowd->fastest = thr_max(crowd->fastest, walker->max_speed);
+}
+
+bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
+                              ThrongError *error) {
+    const WalkerStore *store = &world->crowd.store;
+    if (count > store->capacity - store->count) {
+        return THR_REFUSE(error, "the world has room for %u walkers; raise walker_capacity",
+                          store->capacity);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!check_walker(world, &walkers[i], error)) {
+            return thr_fail_item(error, i);
+        }
+        if (!require_columns(world, &walkers[i], error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        append_walker(world, &walkers[i]);
+    }
+    world->rows_known = false;
+    return true;
+}
+
+static void note_rows(void *context, int worker) {
+    const ThrongWorld *world = context;
+    const uint32_t *ids = walker_ints(&world->crowd.store, WALKER_ID);
+    uint32_t *row_of_id = world->row_of_id.data;
+    Span rows = thr_share(world->crowd.store.count, worker, world->def.threads);
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        row_of_id[ids[row]] = row;
+    }
+}
+
+static ThrongWalker walker_at(const ThrongWorld *world, uint32_t row) {
+    uint32_t words[WALKER_COLUMNS];
+    thr_crowd_read_row(&world->crowd, row, words);
+    float values[WALKER_COLUMNS];
+    memcpy(values, words, sizeof values);
+    const ThrongPoint origin = world->def.origin;
+    const bool has_pref = !isnan(values[WALKER_PREF_X]);
+    return (ThrongWalker){.x = origin.x + values[WALKER_X],
+                          .y = origin.y + values[WALKER_Y],
+                          .goal_x = origin.x + values[WALKER_GOAL_X],
+                          .goal_y = origin.y + values[WALKER_GOAL_Y],
+                          .vx = values[WALKER_VX],
+                          .vy = values[WALKER_VY],
+                          .radius = values[WALKER_RADIUS],
+                          .speed = values[WALKER_SPEED],
+                          .max_speed = values[WALKER_MAX_SPEED],
+                          .sidestep = values[WALKER_SIDESTEP],
+                          .has_pref = has_pref,
+                          .pref_vx = has_pref ? values[WALKER_PREF_X] : 0,
+                          .pref_vy = has_pref ? values[WALKER_PREF_Y] : 0};
+}
+
+bool throng_world_read_walkers(ThrongWorld *world, size_t first, size_t count,
+                               ThrongWalker *walkers, ThrongError *error) {
+    const WalkerStore *store = &world->crowd.store;
+    if (first > store->count || count > store->count - first) {
+        return THR_REFUSE(error, "cannot read %zu walkers from id %zu: the world has %u", count,
+                          first, store->count);
+    }
+    if (!world->rows_known) {
+        if (!thr_block_grow(&world->row_of_id, &world->def.allocator,
+                            store->count * sizeof(uint32_t), "reading the walkers", error)) {
+            return false;
+        }
+        thr_team_run_one(world->def.threads, note_rows, world);
+        world->rows_known = true;
+    }
+    const uint32_t *row_of_id = world->row_of_id.data;
+    for (size_t i = 0; i < count; i++) {
+        walkers[i] = walker_at(world, row_of_id[first + i]);
+    }
+    return true;
+}
