@@ -1,0 +1,95 @@
+#include "cli/benchmark_flags.h"
+
+#include "measure/gbench.h"
+#include "report/exit.h"
+#include "report/output_file.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_REPETITIONS = 100000
+};
+
+// The value of --benchmark_<name>=value, "" for the bare flag, or NULL for another flag.
+static const char *value_of(const char *flag, const char *name) {
+    flag += strlen("--benchmark_");
+    size_t length = strlen(name);
+    if (strncmp(flag, name, length) != 0 || (flag[length] && flag[length] != '=')) {
+        return NULL;
+    }
+    return flag + length + (flag[length] == '=');
+}
+
+static void refuse_value(void) {
+    fail(EXIT_BAD_INPUT, "Google Benchmark refuses a value: a format is console, json or csv, and "
+                         "a time unit ns, us, ms or s");
+}
+
+__attribute__((noreturn)) static void refuse_flag(const char *flag) {
+    static const char *const known[] = {"--benchmark_filter",
+                                        "--benchmark_repetitions",
+                                        "--benchmark_list_tests",
+                                        "--benchmark_format",
+                                        "--benchmark_out",
+                                        "--benchmark_out_format",
+                                        "--benchmark_context",
+                                        "--benchmark_time_unit",
+                                        "--benchmark_color",
+                                        "--benchmark_report_aggregates_only",
+                                        "--benchmark_display_aggregates_only",
+                                        "--benchmark_enable_random_interleaving"};
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(flag, "="), flag);
+    ThrongSuggestion near = {.word = name};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        throng_suggest(&near, known[i]);
+    }
+    fail(EXIT_BAD_INPUT, "Google Benchmark does not take '%s'; did you mean '%s=VALUE'?", flag,
+         near.name);
+}
+
+bool benchmark_flags_apply(const Words *flags) {
+    char **arguments = allocate_or_fail((size_t)flags->count + 4, sizeof *arguments);
+    int count = 0;
+    arguments[count++] = "throng";
+    arguments[count++] = "--benchmark_repetitions=5";
+    const char *out = NULL;
+    bool prints = false;
+    for (int i = 0; i < flags->count; i++) {
+        char *flag = flags->items[i];
+        const char *repetitions = value_of(flag, "repetitions"), *file = value_of(flag, "out");
+        uint64_t number = 0;
+        ThrongError error;
+        if (repetitions &&
+            (strspn(repetitions, "0123456789") != strlen(repetitions) ||
+             !throng_parse_count("", repetitions, 1, MOST_REPETITIONS, &number, &error))) {
+            fail(EXIT_BAD_INPUT, "%s: write --benchmark_repetitions=N, with N from 1 to %d", flag,
+                 MOST_REPETITIONS);
+        }
+        // The library would take these and do nothing, or run repetitions that are not reported.
+        if (value_of(flag, "min_time") || value_of(flag, "min_warmup_time")) {
+            note("note: ignoring %s: a repetition is a fixed count of steps; use --steps or "
+                 "--benchmark_repetitions",
+                 flag);
+            continue;
+        }
+        prints = prints || value_of(flag, "format");
+        out = file && *file ? file : out;
+        arguments[count++] = flag;
+    }
+
+    char draft[2 * PATH_MAX];
+    if (out) {
+        (void)snprintf(draft, sizeof draft, "--benchmark_out=%s",
+                       output_draft_path(output_open("--benchmark_out", out)));
+        arguments[count++] = draft;
+    }
+    gbench_initialize(&count, arguments, refuse_value);
+    if (count > 1) {
+        refuse_flag(arguments[1]);
+    }
+    free(arguments);
+    return prints;
+}

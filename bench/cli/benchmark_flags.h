@@ -1,0 +1,11 @@
+// Handing the --benchmark_* flags to Google Benchmark, under this program's rules for bad usage
+// and for output files.
+#ifndef THRONG_CLI_BENCHMARK_FLAGS_H
+#define THRONG_CLI_BENCHMARK_FLAGS_H
+
+#include "cli/options.h"
+
+// Initialises the library. True when the flags ask it to print to standard output.
+bool benchmark_flags_apply(const Words *flags);
+
+#endif

@@ -1,0 +1,37 @@
+#include "cli/commands.h"
+#include "report/exit.h"
+#include "report/json.h"
+
+static int list(const Options *options) {
+    const Output *json = output_open("--json", options->value[FLAG_JSON]);
+    json_t *scenarios = json_array();
+    for (size_t i = 0; throng_builtin_name(i); i++) {
+        ThrongScenario *scenario = options_open_scenario(options, throng_builtin_name(i), NULL);
+        ThrongScenarioInfo info = throng_scenario_info(scenario);
+        if (!outputs_use_stdout()) {
+            printf("%-12s %s\n", info.name, info.description);
+        }
+        json_array_append_new(scenarios, json_pack("{ss ss sI}", "name", info.name, "description",
+                                                   info.description, "workload_version",
+                                                   (json_int_t)info.version));
+        throng_scenario_close(scenario);
+    }
+    if (json) {
+        Machine machine;
+        machine_open(&machine);
+        json_t *document = report_document(&machine);
+        json_object_set(document, "scenarios", scenarios);
+        report_write(document, json);
+        machine_close(&machine);
+    }
+    json_decref(scenarios);
+    return EXIT_DONE;
+}
+
+const Command list_command = {
+    .name = "throng list",
+    .operands = "",
+    .summary = "List the built-in scenarios",
+    .flags = FLAG_BIT(FLAG_JSON),
+    .run = list,
+};

@@ -1,0 +1,210 @@
+#include "cli/options.h"
+
+#include "report/exit.h"
+#include "report/output_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BENCHMARK_PREFIX "--benchmark_"
+
+typedef struct FlagSpec {
+    const char *name;
+    const char *value; // NULL for a flag that takes none
+    const char *help;
+    const char *key; // of the scenario, that the flag stands for
+} FlagSpec;
+
+static const FlagSpec FLAGS[FLAG_COUNT] = {
+    [FLAG_AGENTS] = {"--agents", "N", "how many agents: 250, 100k, 1M", "scenario.agents"},
+    [FLAG_STEPS] = {"--steps", "N", "how many steps to time; 0 is allowed", "scenario.steps"},
+    [FLAG_THREADS] = {"--threads", "N", "how many threads"},
+    [FLAG_SEED] = {"--seed", "N", "the seed of every random choice", "scenario.seed"},
+    [FLAG_ISA] = {"--isa", "NAME",
+                  "reference, sse2, avx2, avx512 or neon (default: the widest here)"},
+    [FLAG_SET] = {"--set", "SECTION.KEY=VALUE", "change a key of the scenario; repeatable"},
+    [FLAG_MAP] = {"--map", "FILE", "a Moving AI .map to walk on", "scenario.map"},
+    [FLAG_SCENARIO] = {"--scenario", "NAME",
+                       "compare on this one (default: plaza and plaza-dense)"},
+    [FLAG_ROUNDS] = {"--rounds", "N", "how many turns each side takes (default: 3)"},
+    [FLAG_PHASES] = {"--phases", NULL, "also run each phase as a micro-benchmark"},
+    [FLAG_CHECKSUMS] = {"--checksums", "FILE", "reference checksums to use, not the built-in ones"},
+    [FLAG_JSON] = {"--json", "FILE", "write the result as JSON; - is standard output"},
+    [FLAG_DUMP] = {"--dump", "FILE", "write the final state as CSV"},
+    [FLAG_TRAJECTORY] = {"--trajectory", "FILE", "write every frame, in the text that PedPy reads"},
+    [FLAG_BENCHMARK] = {BENCHMARK_PREFIX "*", NULL,
+                        "Google Benchmark's flags, such as --benchmark_filter=plaza"},
+};
+
+static void print_help(const Command *command) {
+    printf("usage: %s%s%s [FLAG...]\n\n%s.\n\n", command->name, *command->operands ? " " : "",
+           command->operands, command->summary);
+    for (int flag = 0; flag < FLAG_COUNT; flag++) {
+        if (command->flags & FLAG_BIT(flag)) {
+            const FlagSpec *spec = &FLAGS[flag];
+            printf("  %s %-*s %s\n", spec->name, 24 - (int)strlen(spec->name),
+                   spec->value ? spec->value : "", spec->help);
+        }
+    }
+}
+
+static Flag find_flag(const Command *command, const char *argument) {
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    ThrongSuggestion near = {.word = name};
+    throng_suggest(&near, "--help");
+    for (int flag = 0; flag < FLAG_COUNT; flag++) {
+        bool taken = command->flags & FLAG_BIT(flag);
+        bool named = flag == FLAG_BENCHMARK
+                         ? strncmp(name, BENCHMARK_PREFIX, strlen(BENCHMARK_PREFIX)) == 0
+                         : strcmp(name, FLAGS[flag].name) == 0;
+        if (named && !taken) {
+            fail(EXIT_BAD_INPUT, "%s does not apply to '%s'; see '%s --help'", name, command->name,
+                 command->name);
+        }
+        if (named) {
+            return (Flag)flag;
+        }
+        if (taken) {
+            throng_suggest(&near, FLAGS[flag].name);
+        }
+    }
+    fail(EXIT_BAD_INPUT, "unknown flag '%s'; did you mean '%s'?", name, near.name);
+}
+
+static ThrongIsa parse_isa(const char *name) {
+    ThrongSuggestion near = {.word = name};
+    char here[80] = "";
+    ThrongIsa found = THRONG_ISA_COUNT;
+    for (ThrongIsa isa = 0; isa < THRONG_ISA_COUNT; isa++) {
+        throng_suggest(&near, throng_isa_name(isa));
+        found = strcmp(name, throng_isa_name(isa)) == 0 ? isa : found;
+        if (isa != THRONG_ISA_AUTO && throng_isa_available(isa)) {
+            (void)snprintf(here + strlen(here), sizeof here - strlen(here), "%s%s",
+                           *here ? ", " : "", throng_isa_name(isa));
+        }
+    }
+    if (found == THRONG_ISA_COUNT) {
+        fail(EXIT_BAD_INPUT, "--isa: unknown instruction set '%s'; did you mean '%s'?", name,
+             near.name);
+    }
+    if (!throng_isa_available(found)) {
+        fail(EXIT_BAD_INPUT, "--isa %s: this machine cannot run it; choose from %s", name, here);
+    }
+    return found;
+}
+
+uint64_t options_count(const Options *options, Flag flag, uint64_t least, uint64_t most,
+                       uint64_t otherwise) {
+    ThrongError error;
+    const char *text = options->value[flag];
+    require(!text || throng_parse_count(FLAGS[flag].name, text, least, most, &otherwise, &error),
+            EXIT_BAD_INPUT, &error);
+    return otherwise;
+}
+
+// Returns how many arguments the flag took.
+static int take_flag(const Command *command, Options *options, int argc, char **argv) {
+    const Flag flag = find_flag(command, argv[0]);
+    const FlagSpec *spec = &FLAGS[flag];
+    if (flag == FLAG_BENCHMARK) {
+        options->benchmark_flags.items[options->benchmark_flags.count++] = argv[0];
+        return 1;
+    }
+    char *joined = strchr(argv[0], '=');
+    if (!spec->value) {
+        if (joined) {
+            fail(EXIT_BAD_INPUT, "%s takes no value", spec->name);
+        }
+        options->value[flag] = "";
+        return 1;
+    }
+    char *next = argc > 1 && strncmp(argv[1], "--", 2) != 0 ? argv[1] : NULL;
+    char *value = joined ? joined + 1 : next;
+    if (!value || !*value) {
+        fail(EXIT_BAD_INPUT, "%s needs a value: %s %s", spec->name, spec->name, spec->value);
+    }
+    options->value[flag] = value;
+    if (flag == FLAG_SET) {
+        options->settings.items[options->settings.count++] = value;
+    }
+    return joined ? 1 : 2;
+}
+
+static void parse(const Command *command, Options *options, int argc, char **argv) {
+    bool flags_ended = false;
+    for (int i = 0; i < argc;) {
+        if (!flags_ended && strcmp(argv[i], "--") == 0) {
+            flags_ended = true;
+            i++;
+        } else if (!flags_ended && argv[i][0] == '-') {
+            i += take_flag(command, options, argc - i, argv + i);
+        } else if (options->operands.count < command->most_operands) {
+            options->operands.items[options->operands.count++] = argv[i++];
+        } else {
+            fail(EXIT_BAD_INPUT, "'%s' is one word too many; see '%s --help'", argv[i],
+                 command->name);
+        }
+    }
+    if (options->operands.count < command->least_operands) {
+        fail(EXIT_BAD_INPUT, "'%s' needs a %s: a name from 'throng list', or an .ini file",
+             command->name, command->operands);
+    }
+    options->threads = (int)options_count(options, FLAG_THREADS, 1, THRONG_MAX_THREADS, 0);
+    options->isa = options->value[FLAG_ISA] ? parse_isa(options->value[FLAG_ISA]) : THRONG_ISA_AUTO;
+}
+
+int command_run(const Command *command, int argc, char **argv) {
+    for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            print_help(command);
+            outputs_commit();
+            return EXIT_DONE;
+        }
+    }
+    const size_t room = (size_t)argc;
+    char **words = allocate_or_fail(3 * room, sizeof *words);
+    Options options = {
+        .operands = {words}, .settings = {words + room}, .benchmark_flags = {words + 2 * room}};
+    parse(command, &options, argc, argv);
+    int status = command->run(&options);
+    outputs_commit();
+    free(words);
+    return status;
+}
+
+static void apply_setting(ThrongScenario *scenario, const char *setting) {
+    const char *sign = strchr(setting, '=');
+    if (!sign) {
+        fail(EXIT_BAD_INPUT, "--set %s: write SECTION.KEY=VALUE, such as crowd.radius=0.3",
+             setting);
+    }
+    char key[200];
+    (void)snprintf(key, sizeof key, "%.*s", (int)(sign - setting), setting);
+    ThrongError error;
+    if (!throng_scenario_set(scenario, key, sign + 1, &error)) {
+        fail(EXIT_BAD_INPUT, "--set %s: %s", key, error.message);
+    }
+}
+
+ThrongScenario *options_open_scenario(const Options *options, const char *name,
+                                      const char *agents) {
+    ThrongError error;
+    ThrongScenario *scenario = throng_scenario_open(name, &error);
+    require(scenario != NULL, EXIT_BAD_INPUT, &error);
+    for (int i = 0; i < options->settings.count; i++) {
+        apply_setting(scenario, options->settings.items[i]);
+    }
+    for (int flag = 0; flag < FLAG_COUNT; flag++) {
+        if (FLAGS[flag].key && options->value[flag] &&
+            !throng_scenario_set(scenario, FLAGS[flag].key, options->value[flag], &error)) {
+            fail(EXIT_BAD_INPUT, "%s: %s", FLAGS[flag].name, error.message);
+        }
+    }
+    ThrongScenarioInfo info = throng_scenario_info(scenario);
+    if (agents && info.agents == 0 && !info.sized_by_file) {
+        require(throng_scenario_set(scenario, FLAGS[FLAG_AGENTS].key, agents, &error),
+                EXIT_BAD_INPUT, &error);
+    }
+    return scenario;
+}

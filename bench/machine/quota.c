@@ -1,0 +1,98 @@
+#include "machine/quota.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static FILE *open_in(const char *folder, const char *name) {
+    char path[3 * PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+    return fopen(path, "r");
+}
+
+// Number `index` after `label` on the first line that starts with it. NaN for "max" or none.
+static double read_number(const char *folder, const char *name, const char *label, int index) {
+    FILE *file = open_in(folder, name);
+    double value = NAN;
+    for (char line[256]; file && fgets(line, sizeof line, file);) {
+        if (strncmp(line, label, strlen(label)) == 0) {
+            char *at = line + strlen(label);
+            for (char *end = NULL; index >= 0; index--, at = end) {
+                value = strtod(at, &end);
+                value = end == at ? NAN : value;
+            }
+            break;
+        }
+    }
+    if (file) {
+        (void)fclose(file);
+    }
+    return value;
+}
+
+// A limit set on one group, in either version of control groups. NaN where it sets none.
+typedef double GroupLimit(const char *group);
+
+static double cpu_limit(const char *group) {
+    double old_quota = read_number(group, "cpu.cfs_quota_us", "", 0);
+    return old_quota > 0
+               ? old_quota / read_number(group, "cpu.cfs_period_us", "", 0)
+               : read_number(group, "cpu.max", "", 0) / read_number(group, "cpu.max", "", 1);
+}
+
+// Cached files are given up on demand, so only anonymous memory counts as taken.
+static double memory_limit(const char *group) {
+    double limit = fmin(read_number(group, "memory.max", "", 0),
+                        read_number(group, "memory.limit_in_bytes", "", 0));
+    double taken = fmax(read_number(group, "memory.stat", "anon ", 0),
+                        read_number(group, "memory.stat", "total_rss ", 0));
+    return limit - fmax(taken, 0);
+}
+
+static bool names_controller(char *list, const char *controller) {
+    bool found = false;
+    for (char *rest = list, *name = NULL; (name = strsep(&rest, ","));) {
+        found = found || strcmp(name, controller) == 0;
+    }
+    return found;
+}
+
+// The tightest limit on this process's group and on those above it.
+static double tightest(const char *root, const char *controller, GroupLimit *limit_of) {
+    double least = INFINITY;
+    FILE *groups = open_in(root, "proc/self/cgroup");
+    for (char line[PATH_MAX]; groups && fgets(line, sizeof line, groups);) {
+        // number:controllers:path, with no controllers in version 2.
+        char *path = line;
+        (void)strsep(&path, ":");
+        char *controllers = strsep(&path, ":");
+        bool unified = controllers && !*controllers;
+        if (!path || (!unified && !names_controller(controllers, controller))) {
+            continue;
+        }
+        path[strcspn(path, "\n")] = '\0';
+        for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
+            *end = '\0';
+            char group[2 * PATH_MAX];
+            (void)snprintf(group, sizeof group, "%s/sys/fs/cgroup/%s%s", root,
+                           unified ? "" : controller, path);
+            least = fmin(least, limit_of(group));
+        }
+    }
+    if (groups) {
+        (void)fclose(groups);
+    }
+    return least;
+}
+
+double quota_cpus(const char *root) {
+    return tightest(root, "cpu", cpu_limit);
+}
+
+double quota_memory(const char *root) {
+    return fmin(1024 * read_number(root, "proc/meminfo", "MemAvailable:", 0),
+                tightest(root, "memory", memory_limit));
+}

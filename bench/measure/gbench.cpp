@@ -1,0 +1,71 @@
+#include "measure/gbench.h"
+
+#include <benchmark/benchmark.h>
+
+#include <sstream>
+#include <vector>
+
+struct GbenchState {
+    benchmark::State &state;
+};
+
+namespace {
+
+class QuietReporter : public benchmark::BenchmarkReporter {
+public:
+    bool ReportContext(const Context & /*context*/) override {
+        return true;
+    }
+    void ReportRuns(const std::vector<Run> & /*runs*/) override {
+    }
+};
+
+} // namespace
+
+void gbench_initialize(int *argc, char **argv, void (*on_bad_value)()) {
+    // In place of its usage text, after which the library would exit with 0.
+    benchmark::Initialize(argc, argv, on_bad_value);
+}
+
+void gbench_add_context(const char *key, const char *value) {
+    benchmark::AddCustomContext(key, value);
+}
+
+void gbench_register(const char *name, GbenchBody *body, void *user, uint64_t iterations) {
+    auto run = [body, user](benchmark::State &state) {
+        GbenchState wrapped{state};
+        body(&wrapped, user);
+    };
+    // Never Threads(): the threads are OpenMP's. The library owns what it registers.
+    benchmark::RegisterBenchmark(name, run) // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
+        ->Iterations(static_cast<benchmark::IterationCount>(iterations))
+        ->UseManualTime()
+        ->MeasureProcessCPUTime()
+        ->Unit(benchmark::kMillisecond);
+}
+
+size_t gbench_run(bool quiet) {
+    QuietReporter reporter;
+    std::ostringstream unheard;
+    reporter.SetErrorStream(&unheard);
+    size_t chosen = benchmark::RunSpecifiedBenchmarks(quiet ? &reporter : nullptr);
+    benchmark::ClearRegisteredBenchmarks();
+    benchmark::Shutdown();
+    return chosen;
+}
+
+bool gbench_keep_running(GbenchState *state) {
+    return state->state.KeepRunning();
+}
+
+void gbench_set_iteration_time(GbenchState *state, double seconds) {
+    state->state.SetIterationTime(seconds);
+}
+
+void gbench_set_counter(GbenchState *state, const char *name, double value) {
+    state->state.counters[name] = value;
+}
+
+void gbench_set_label(GbenchState *state, const char *label) {
+    state->state.SetLabel(label);
+}

@@ -1,0 +1,51 @@
+#include "measure/result.h"
+
+#include "report/exit.h"
+
+#include <inttypes.h>
+
+void result_expect(Result *result, uint64_t checksum) {
+    if (result->verification != MISMATCH && result->checksum != checksum) {
+        result->verification = MISMATCH;
+        result->expected = checksum;
+    }
+}
+
+void result_record(Result *result, const ThrongWorld *world, const References *references) {
+    const ThrongStats stats = throng_world_stats(world);
+    result->agents = throng_world_agent_count(world);
+    result->steps = stats.steps;
+    result->threads = stats.threads;
+    result->isa = throng_world_def(world)->isa;
+    result->quality = stats.crowd;
+    result->seconds += stats.seconds;
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        result->phase_seconds[phase] += stats.phases[phase];
+    }
+    double seconds = seconds_in(&stats, result->phase);
+    if (seconds > 0) {
+        samples_add(&result->agents_per_ms,
+                    (double)result->agents * (double)stats.steps / (1e3 * seconds));
+    }
+
+    // Without a reference, the repetitions must still agree with each other.
+    const uint64_t *reference = references_find(references, &result->scenario, result->agents,
+                                                result->settle_steps + stats.steps);
+    const uint64_t checksum = throng_world_checksum(world);
+    const uint64_t earlier = result->repetitions++ ? result->checksum : checksum;
+    if (result->verification != MISMATCH) {
+        result->checksum = checksum;
+        result->verification = reference ? VERIFIED : NO_REFERENCE;
+        result_expect(result, reference ? *reference : earlier);
+    }
+}
+
+bool result_report_mismatch(const Result *result) {
+    if (result->verification == MISMATCH) {
+        note("%s (%s, %d threads) ended on checksum %016" PRIx64 ", not %016" PRIx64
+             ": it did other work, so its speed means nothing; try --isa reference --threads 1",
+             result->scenario.name, throng_isa_name(result->isa), result->threads, result->checksum,
+             result->expected);
+    }
+    return result->verification == MISMATCH;
+}

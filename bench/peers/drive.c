@@ -1,0 +1,123 @@
+#include "peers/drive.h"
+
+#include "measure/clock.h"
+#include "report/exit.h"
+#include "report/progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct Drive {
+    PeerCrowd crowd;
+    const ThrongWorldDef *world;
+    ThrongPoint *toward; // each walker's direction in this step
+    ThrongCrowdQuality sums;
+} Drive;
+
+// The engine measures it, by taking one step from the peer's positions.
+static double overlapping_share(const PeerCrowd *crowd) {
+    ThrongWorldDef def = throng_default_world_def();
+    def.walker_capacity = crowd->count;
+    def.crowd.radius = crowd->def->radius;
+    ThrongError error;
+    ThrongWorld *world = throng_world_create(&def, &error);
+    require(world && throng_world_add_walkers(world, crowd->walkers, crowd->count, &error) &&
+                throng_world_step(world, crowd->dt, &error),
+            EXIT_FAULT, &error);
+    double share = throng_world_stats(world).crowd.overlapping;
+    throng_world_destroy(world);
+    return share;
+}
+
+static void choose_velocities(const Drive *drive) {
+    for (size_t i = 0; i < drive->crowd.count; i++) {
+        ThrongWalker *walker = &drive->crowd.walkers[i];
+        double dx = walker->has_pref ? walker->pref_vx : walker->goal_x - walker->x;
+        double dy = walker->has_pref ? walker->pref_vy : walker->goal_y - walker->y;
+        double distance = sqrt(dx * dx + dy * dy);
+        drive->toward[i] =
+            distance > 0 ? (ThrongPoint){dx / distance, dy / distance} : (ThrongPoint){0, 0};
+        if (!walker->has_pref) {
+            double speed = fmin(walker->speed, distance / drive->crowd.dt);
+            walker->pref_vx = (float)(drive->toward[i].x * speed);
+            walker->pref_vy = (float)(drive->toward[i].y * speed);
+        }
+    }
+}
+
+static void tally_and_arrive(Drive *drive, uint64_t step) {
+    const ThrongCrowdDef *def = drive->crowd.def;
+    const ThrongPoint origin = drive->world->origin;
+    if (def->on_arrival == THRONG_ARRIVAL_STAY) {
+        drive->sums.arrivals = 0;
+    }
+    for (size_t i = 0; i < drive->crowd.count; i++) {
+        ThrongWalker *walker = &drive->crowd.walkers[i];
+        drive->sums.mean_speed += hypotf(walker->vx, walker->vy);
+        if (walker->speed > 0) {
+            drive->sums.progress +=
+                (walker->vx * drive->toward[i].x + walker->vy * drive->toward[i].y) / walker->speed;
+        }
+        if (walker->has_pref || !(hypot(walker->goal_x - walker->x, walker->goal_y - walker->y) <
+                                  def->arrival_radius)) {
+            continue;
+        }
+        drive->sums.arrivals++;
+        if (def->on_arrival == THRONG_ARRIVAL_WANDER) {
+            ThrongPoint goal =
+                throng_wander_goal(def, drive->world->seed, (uint32_t)i, step,
+                                   (ThrongPoint){origin.x + walker->x, origin.y + walker->y});
+            walker->goal_x = goal.x - origin.x;
+            walker->goal_y = goal.y - origin.y;
+        }
+    }
+}
+
+static Drive start_drive(ThrongWorld *start, float dt) {
+    const size_t count = throng_world_agent_count(start);
+    const ThrongWorldDef *world = throng_world_def(start);
+    Drive drive = {
+        .crowd = {&world->crowd, dt, allocate_or_fail(count, sizeof(ThrongWalker)), count},
+        .world = world,
+        .toward = allocate_or_fail(count, sizeof(ThrongPoint))};
+    ThrongError error;
+    require(throng_world_read_walkers(start, 0, count, drive.crowd.walkers, &error), EXIT_FAULT,
+            &error);
+    for (ThrongWalker *walker = drive.crowd.walkers; walker < drive.crowd.walkers + count;
+         walker++) {
+        walker->x -= world->origin.x;
+        walker->y -= world->origin.y;
+        walker->goal_x -= world->origin.x;
+        walker->goal_y -= world->origin.y;
+    }
+    return drive;
+}
+
+PeerRun drive_peer(const Peer *peer, ThrongWorld *start, const ThrongScenarioInfo *scenario) {
+    Drive drive = start_drive(start, scenario->dt);
+    void *engine = peer->create(&drive.crowd);
+    if (!engine) {
+        fail(EXIT_FAULT, "%s could not set up the walkers of %s", peer->name, scenario->name);
+    }
+    double seconds = 0;
+    for (uint64_t step = 0; step < scenario->steps; step++) {
+        progress_show(scenario->name, peer->name, step, scenario->steps);
+        drive.sums.overlapping += overlapping_share(&drive.crowd);
+        choose_velocities(&drive);
+        peer->prefer(engine, &drive.crowd);
+        double before = clock_seconds();
+        peer->step(engine, &drive.crowd);
+        seconds += clock_seconds() - before;
+        peer->read(engine, &drive.crowd);
+        tally_and_arrive(&drive, step);
+    }
+    peer->destroy(engine);
+    free(drive.crowd.walkers);
+    free(drive.toward);
+
+    const double steps = scenario->steps ? (double)scenario->steps : NAN,
+                 samples = steps * (double)drive.crowd.count;
+    return (PeerRun){seconds,
+                     {drive.sums.mean_speed / samples, drive.sums.progress / samples,
+                      drive.sums.overlapping / steps, drive.sums.arrivals}};
+}

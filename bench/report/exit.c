@@ -1,0 +1,48 @@
+#include "report/exit.h"
+
+#include "report/output_file.h"
+#include "report/progress.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+void put_plain(const char *text, FILE *stream) {
+    for (; *text; text++) {
+        (void)fputc((unsigned char)*text < ' ' || *text == '\x7F' ? '?' : *text, stream);
+    }
+}
+
+__attribute__((format(printf, 1, 0))) static void put_line(const char *format, va_list arguments) {
+    char message[4096];
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    progress_clear();
+    (void)fprintf(stderr, "%s: ", program_invocation_short_name);
+    put_plain(message, stderr);
+    (void)fputc('\n', stderr);
+}
+
+void fail(ExitStatus status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    put_line(format, arguments);
+    va_end(arguments);
+    outputs_discard();
+    // Not exit: this may be inside a benchmark, and buffered half-results should die unwritten.
+    _Exit((int)status);
+}
+
+void note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    put_line(format, arguments);
+    va_end(arguments);
+}
+
+void *allocate_or_fail(size_t count, size_t size) {
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) {
+        fail(EXIT_FAULT, "out of memory");
+    }
+    return memory;
+}

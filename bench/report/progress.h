@@ -1,0 +1,11 @@
+// A line of progress on standard error, drawn only on a terminal.
+#ifndef THRONG_REPORT_PROGRESS_H
+#define THRONG_REPORT_PROGRESS_H
+
+#include <stdint.h>
+
+// With a total of 0 the task is one long call: it shows at once, with no count.
+void progress_show(const char *subject, const char *task, uint64_t done, uint64_t total);
+void progress_clear(void);
+
+#endif

@@ -1,0 +1,86 @@
+#include "report/tables.h"
+
+#include "machine/allocator.h"
+#include "report/exit.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+Cell figure_cell(double value, int decimals, const char *unit) {
+    Cell cell = {"-"};
+    if (isfinite(value)) {
+        (void)snprintf(cell.text, sizeof cell.text, "%.*f%s", decimals, value, unit);
+    }
+    return cell;
+}
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+void print_machine_line(const Machine *machine) {
+    printf("%s, %d core%s; throng %s, %s, %s, %s\n", machine->cpu, machine->cores,
+           plural((uint64_t)machine->cores), THRONG_VERSION, THRONG_BUILD_TYPE, THRONG_COMPILER,
+           allocator_name());
+}
+
+void print_run(const Result *result, size_t peak_bytes) {
+    put_plain(result->scenario.name, stdout);
+    printf(": %zu agent%s, %" PRIu64 " step%s, %d thread%s, %s\n", result->agents,
+           plural(result->agents), result->steps, plural(result->steps), result->threads,
+           plural((uint64_t)result->threads), throng_isa_name(result->isa));
+    if (result->steps > 0) {
+        double agent_steps = (double)result->agents * (double)result->steps;
+        printf("  speed     %.0f agents/ms, %.3f ms a step\n",
+               samples_median(&result->agents_per_ms),
+               1e3 * result->seconds / (double)result->steps);
+        printf("  ns/agent ");
+        for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+            printf("%s %s %.1f", phase ? "," : "", throng_phase_name((ThrongPhase)phase),
+                   1e9 * result->phase_seconds[phase] / agent_steps);
+        }
+        const ThrongCrowdQuality *quality = &result->quality;
+        printf("\n  quality   mean speed %.3f m/s, progress %.3f, overlapping %.3f%%, arrivals "
+               "%" PRIu64 "\n",
+               quality->mean_speed, quality->progress, 100 * quality->overlapping,
+               quality->arrivals);
+    }
+    printf("  memory    %.1f MB at the peak\n", (double)peak_bytes / 1e6);
+    printf("  checksum  %016" PRIx64 ", %s\n", result->checksum,
+           verification_name(result->verification));
+}
+
+static int label_width(const Result *result) {
+    size_t phase = result->phase == WHOLE_STEP ? 0 : 1 + strlen(throng_phase_name(result->phase));
+    return (int)(strlen(result->scenario.name) + phase);
+}
+
+static void print_suite_row(const Result *result, int width) {
+    put_plain(result->scenario.name, stdout);
+    if (result->phase != WHOLE_STEP) {
+        printf("/%s", throng_phase_name(result->phase));
+    }
+    printf("%*s %9zu %7d %10s %7s %8s %8s  %016" PRIx64 " %s\n", width - label_width(result), "",
+           result->agents, result->threads,
+           figure_cell(samples_median(&result->agents_per_ms), 0, "").text,
+           figure_cell(100 * samples_spread(&result->agents_per_ms), 1, "%").text,
+           figure_cell(result->threads > 1 ? result->speedup : NAN, 2, "x").text,
+           figure_cell(result->quality.progress, 3, "").text, result->checksum,
+           verification_name(result->verification));
+}
+
+void print_suite(const Result *results, size_t count) {
+    int width = (int)strlen("workload");
+    for (size_t i = 0; i < count; i++) {
+        width = label_width(&results[i]) > width ? label_width(&results[i]) : width;
+    }
+    printf("%s; %" PRIu64 " steps to settle, then %zu x %" PRIu64 " timed; pinning: %s\n\n",
+           throng_isa_name(results->isa), results->settle_steps, results->repetitions,
+           results->steps, pinning_name(results[count - 1].pinning));
+    printf("%-*s %9s %7s %10s %7s %8s %8s  %s\n", width, "workload", "agents", "threads",
+           "agents/ms", "spread", "speed-up", "progress", "checksum");
+    for (size_t i = 0; i < count; i++) {
+        print_suite_row(&results[i], width);
+    }
+}
