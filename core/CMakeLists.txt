@@ -25,7 +25,9 @@ function(throng_add_kernels target set)
     list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
     add_library(${target} OBJECT ${sources})
     target_compile_definitions(${target} PRIVATE THRONG_WIDE_${set})
-    target_compile_options(${target} PRIVATE ${ARGN})
+    # Left to itself, gcc reorders the sorting networks until they spill out of the registers.
+    target_compile_options(${target} PRIVATE ${ARGN}
+        "$<$<C_COMPILER_ID:GNU>:-fno-tree-reassoc;-fschedule-insns;-fsched-pressure>")
     target_link_libraries(${target} PRIVATE throng_exact_floats)
 endfunction()
 

@@ -40,21 +40,26 @@ static inline bool agent_half_plane(Encounter meeting, Vec2 velocity, Horizons h
     // The obstacle is a cone cut off by a disc; w runs from the disc's centre.
     const Vec2 w = vec2_sub(meeting.closing, vec2_scale(p, per_time));
     const float w_squared = vec2_dot(w, w), along = vec2_dot(w, p);
-    if (touching || (along < 0 && radius_squared * w_squared < along * along)) {
-        if (w_squared < THR_TINY_SQUARED) {
-            return false;
-        }
-        plane->normal = vec2_scale(w, 1 / sqrtf(w_squared));
-    } else {
-        // The nearer edge of the cone; exactly head-on, the right-hand one.
-        float leg = sqrtf(distance_squared - radius_squared);
-        leg = vec2_cross(p, w) > 0 ? leg : -leg;
-        Vec2 normal = {-meeting.radius * p.x - leg * p.y, leg * p.x - meeting.radius * p.y};
-        plane->normal = vec2_scale(normal, 1 / distance_squared);
+    // The normal of the nearest edge is (base + slope * root) / scale. In this form the root and
+    // the division do not wait for each other.
+    Vec2 base = {0, 0}, slope = w;
+    float radicand = w_squared, scale = w_squared;
+    if (!touching && !(along < 0 && radius_squared * w_squared < along * along)) {
+        // A side of the cone; exactly head-on, the right-hand one.
+        base = vec2_scale(p, -meeting.radius);
+        slope = vec2_cross(p, w) > 0 ? (Vec2){-p.y, p.x} : (Vec2){p.y, -p.x};
+        radicand = distance_squared - radius_squared;
+        scale = distance_squared;
     }
-    // Both kinds of edge touch the disc, so one formula gives the way out. Each agent takes half.
-    float way_out = meeting.radius * per_time - vec2_dot(w, plane->normal);
-    plane->offset = vec2_dot(plane->normal, velocity) + 0.5F * way_out;
+    if (scale < THR_TINY_SQUARED) {
+        return false;
+    }
+    plane->normal = vec2_scale(vec2_add_scaled(base, slope, sqrtf(radicand)), 1 / scale);
+
+    // Every edge touches the disc, so the way out is always radius * per_time - w . normal long.
+    // Each agent takes half of it.
+    const Vec2 anchor = vec2_add_scaled(velocity, w, -0.5F);
+    plane->offset = vec2_dot(plane->normal, anchor) + 0.5F * meeting.radius * per_time;
     return true;
 }
 

@@ -37,10 +37,16 @@ typedef struct WideEncounter {
     WideFloat radius;
 } WideEncounter;
 
-// `centred` marks the lanes where agent_half_plane gives no plane. A neighbour that is far away
-// gives one that no velocity comes near.
-WIDE_INLINE WidePlane wide_agent_plane(WideEncounter meeting, WideVec2 velocity, Horizons horizons,
-                                       WideMask *centred) {
+// agent_half_plane up to its root and division. Done in two loops, its long chain of dependent
+// operations is two short ones, of which the CPU overlaps several.
+typedef struct PlaneDraft {
+    WideVec2 base, slope, anchor;
+    WideFloat radicand, scale, lift;
+} PlaneDraft;
+
+// A neighbour that is far away gives a plane that no velocity comes near.
+WIDE_INLINE PlaneDraft wide_draft_plane(WideEncounter meeting, WideVec2 velocity,
+                                        Horizons horizons) {
     const WideVec2 p = meeting.offset;
     const WideFloat zero = wide_splat(0);
     const WideFloat distance_squared = wide2_dot(p, p);
@@ -54,16 +60,24 @@ WIDE_INLINE WidePlane wide_agent_plane(WideEncounter meeting, WideVec2 velocity,
     const WideMask on_disc =
         wide_or(touching, wide_and(wide_less(along, zero),
                                    wide_less(radius_squared * w_squared, along * along)));
-    *centred = wide_and(on_disc, wide_less(w_squared, wide_splat(THR_TINY_SQUARED)));
+    const WideMask left = wide_less(zero, wide2_cross(p, w));
+    const WideVec2 base = wide2_scale(p, -meeting.radius);
+    const WideVec2 side = {wide_negate_where(left, p.y), wide_negate_where(left, -p.x)};
+    return (PlaneDraft){
+        .base = {wide_zero_where(on_disc, base.x), wide_zero_where(on_disc, base.y)},
+        .slope = wide2_select(on_disc, w, side),
+        .anchor = wide2_add_scaled(velocity, w, wide_splat(-0.5F)),
+        .radicand = wide_select(on_disc, w_squared, distance_squared - radius_squared),
+        .scale = wide_select(on_disc, w_squared, distance_squared),
+        .lift = 0.5F * meeting.radius * per_time};
+}
 
-    const WideFloat root =
-        wide_sqrt(wide_select(on_disc, w_squared, distance_squared - radius_squared));
-    const WideFloat leg = wide_select(wide_less(zero, wide2_cross(p, w)), root, -root);
-    const WideVec2 on_leg = {-meeting.radius * p.x - leg * p.y, leg * p.x - meeting.radius * p.y};
-    const WideVec2 normal = wide2_scale(wide2_select(on_disc, w, on_leg),
-                                        1 / wide_select(on_disc, root, distance_squared));
-    const WideFloat way_out = meeting.radius * per_time - wide2_dot(w, normal);
-    return (WidePlane){normal, wide2_dot(normal, velocity) + 0.5F * way_out};
+// `centred` marks the lanes where agent_half_plane gives no plane.
+WIDE_INLINE WidePlane wide_finish_plane(const PlaneDraft *draft, WideMask *centred) {
+    *centred = wide_less(draft->scale, wide_splat(THR_TINY_SQUARED));
+    const WideVec2 normal = wide2_scale(
+        wide2_add_scaled(draft->base, draft->slope, wide_sqrt(draft->radicand)), 1 / draft->scale);
+    return (WidePlane){normal, wide2_dot(normal, draft->anchor) + draft->lift};
 }
 
 typedef struct WideContact {

@@ -46,8 +46,10 @@ static bool find_worse(const HalfPlane *planes, int count, Vec2 velocity, float 
 
 static bool solve_exactly(const SolverProblem *problem, Vec2 *velocity) {
     const float max_speed = problem->max_speed;
-    const float speed = sqrtf(vec2_dot(problem->preferred, problem->preferred));
-    *velocity = vec2_scale(problem->preferred, speed > max_speed ? max_speed / speed : 1);
+    const float speed_squared = vec2_dot(problem->preferred, problem->preferred);
+    *velocity = speed_squared > max_speed * max_speed
+                    ? vec2_scale(problem->preferred, max_speed / sqrtf(speed_squared))
+                    : problem->preferred;
 
     HalfPlane taken[SOLVER_MOST_ROUNDS];
     for (int round = 0; round < SOLVER_MOST_ROUNDS; round++) {

@@ -9,18 +9,38 @@ enum {
     BLOCKS = THR_CHUNK / WIDE_LANES
 };
 
-// The blocks that go into a round, and which of their lanes.
+// The blocks that go into a round, and by block the lanes that do.
 typedef struct Agenda {
     uint32_t count;
-    uint32_t at[BLOCKS + 1];
-    WideMask lanes[BLOCKS + 1];
+    uint32_t at[BLOCKS];
+    WideMask lanes[BLOCKS];
 } Agenda;
 
-WIDE_INLINE void agenda_add(Agenda *agenda, uint32_t at, WideMask lanes) {
-    agenda->at[agenda->count] = at;
-    agenda->lanes[agenda->count] = lanes;
-    agenda->count += wide_any(lanes);
+WIDE_INLINE WideMask *lanes_at(Agenda *agenda, uint32_t at) {
+    return &agenda->lanes[at / WIDE_LANES];
 }
+
+WIDE_INLINE void open_agenda(Agenda *agenda, uint32_t problems) {
+    agenda->count = 0;
+    for (uint32_t at = 0; at < problems; at += WIDE_LANES) {
+        agenda->at[agenda->count++] = at;
+        *lanes_at(agenda, at) = wide_first_lanes(problems - at);
+    }
+}
+
+// A loop of its own, so that no block's loads wait for the outcome of the block before.
+WIDE_INLINE void drop_finished(Agenda *agenda) {
+    uint64_t busy = 0;
+    for (uint32_t i = 0; i < agenda->count; i++) {
+        busy |= (uint64_t)wide_any(*lanes_at(agenda, agenda->at[i])) << agenda->at[i] / WIDE_LANES;
+    }
+    uint32_t count = 0;
+    for (; busy; busy &= busy - 1) {
+        agenda->at[count++] = (uint32_t)__builtin_ctzll(busy) * WIDE_LANES;
+    }
+    agenda->count = count;
+}
+_Static_assert(BLOCKS <= 64, "a chunk's blocks fit one word");
 
 typedef struct WideEdge {
     WideVec2 base, direction;
@@ -65,9 +85,7 @@ WIDE_INLINE void find_worse(const PlaneRow *rows, int count, uint32_t at, WideVe
 // Keeps the lanes that violate some plane by more than they may, and takes in the worst of each.
 WIDE_INLINE void take_worst_planes(SolverBatch *batch, const ProblemRows *problems,
                                    const bool exact, int round, Agenda *agenda) {
-    uint32_t count = agenda->count;
-    agenda->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < agenda->count; i++) {
         uint32_t at = agenda->at[i];
         WideVec2 velocity = wide2_load(problems->vx, problems->vy, at);
         WideFloat allowed = SOLVER_TOLERANCE * wide_load(problems->max_speed + at);
@@ -79,30 +97,31 @@ WIDE_INLINE void take_worst_planes(SolverBatch *batch, const ProblemRows *proble
         }
         find_worse(problems->agents, problems->agent_count, at, velocity, &worst, &plane);
         wide_plane_store(&batch->taken[round], at, plane);
-        agenda_add(agenda, at, wide_and(agenda->lanes[i], wide_less(allowed, worst)));
+        *lanes_at(agenda, at) = wide_and(*lanes_at(agenda, at), wide_less(allowed, worst));
     }
+    drop_finished(agenda);
 }
 
 // Leaves in `failed` the lanes of each block that have no feasible velocity.
 static void solve_exactly(SolverBatch *batch, unsigned failed[BLOCKS]) {
     ProblemRows *all = &batch->all;
     Agenda agenda;
-    agenda.count = 0;
+    open_agenda(&agenda, all->count);
     for (uint32_t at = 0; at < all->count; at += WIDE_LANES) {
         WideVec2 preferred = wide2_load(batch->preferred_x, batch->preferred_y, at);
         WideFloat max_speed = wide_load(all->max_speed + at);
-        WideFloat speed = wide_sqrt(wide2_dot(preferred, preferred));
-        WideFloat scale =
-            wide_select(wide_less(max_speed, speed), max_speed / speed, wide_splat(1));
-        wide2_store(all->vx, all->vy, at, wide2_scale(preferred, scale));
-        agenda_add(&agenda, at, wide_first_lanes(all->count - at));
+        WideFloat speed_squared = wide2_dot(preferred, preferred);
+        WideMask too_fast = wide_less(max_speed * max_speed, speed_squared);
+        if (wide_any(too_fast)) {
+            preferred = wide2_select(
+                too_fast, wide2_scale(preferred, max_speed / wide_sqrt(speed_squared)), preferred);
+        }
+        wide2_store(all->vx, all->vy, at, preferred);
     }
 
     for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.count > 0; round++) {
         take_worst_planes(batch, all, true, round, &agenda);
-        uint32_t count = agenda.count;
-        agenda.count = 0;
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < agenda.count; i++) {
             uint32_t at = agenda.at[i];
             WideFloat max_speed = wide_load(all->max_speed + at);
             WideEdge edge = whole_edge(wide_plane_load(&batch->taken[round], at), max_speed);
@@ -112,16 +131,17 @@ static void solve_exactly(SolverBatch *batch, unsigned failed[BLOCKS]) {
             WideVec2 preferred = wide2_load(batch->preferred_x, batch->preferred_y, at);
             WideFloat t =
                 wide_min(wide_max(wide2_dot(preferred, edge.direction), edge.first), edge.last);
-            WideMask lanes = agenda.lanes[i], remains = edge_remains(&edge);
+            WideMask lanes = *lanes_at(&agenda, at), remains = edge_remains(&edge);
             wide2_store(all->vx, all->vy, at,
                         wide2_select(lanes, wide2_add_scaled(edge.base, edge.direction, t),
                                      wide2_load(all->vx, all->vy, at)));
             failed[at / WIDE_LANES] |= wide_bits(wide_and_not(lanes, remains));
-            agenda_add(&agenda, at, wide_and(lanes, remains));
+            *lanes_at(&agenda, at) = wide_and(lanes, remains);
         }
+        drop_finished(&agenda);
     }
     for (uint32_t i = 0; i < agenda.count; i++) {
-        failed[agenda.at[i] / WIDE_LANES] |= wide_bits(agenda.lanes[i]);
+        failed[agenda.at[i] / WIDE_LANES] |= wide_bits(*lanes_at(&agenda, agenda.at[i]));
     }
 }
 
@@ -197,18 +217,15 @@ WIDE_INLINE WideMask farthest_along(WideVec2 direction, const WidePlane *limits,
 static void least_violation(SolverBatch *batch) {
     ProblemRows *problems = &batch->infeasible;
     Agenda agenda;
-    agenda.count = 0;
+    open_agenda(&agenda, problems->count);
     for (uint32_t at = 0; at < problems->count; at += WIDE_LANES) {
         wide2_store(problems->vx, problems->vy, at, wide2_zero());
         wide_store(batch->worst + at, wide_splat(0));
-        agenda_add(&agenda, at, wide_first_lanes(problems->count - at));
     }
 
     for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.count > 0; round++) {
         take_worst_planes(batch, problems, false, round, &agenda);
-        uint32_t count = agenda.count;
-        agenda.count = 0;
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < agenda.count; i++) {
             uint32_t at = agenda.at[i];
             WidePlane plane = wide_plane_load(&batch->taken[round], at);
             WidePlane limits[SOLVER_BATCH_WALLS + SOLVER_MOST_ROUNDS];
@@ -216,19 +233,19 @@ static void least_violation(SolverBatch *batch) {
             for (int k = 0; k < problems->wall_count[at]; k++) {
                 limits[limit_count] = wide_plane_load(&problems->walls[k], at);
                 WideMask real = wide_less(wide_splat(THR_NO_LIMIT), limits[limit_count].offset);
-                limit_count += wide_any(wide_and(real, agenda.lanes[i]));
+                limit_count += wide_any(wide_and(real, *lanes_at(&agenda, at)));
             }
             for (int k = 0; k < round; k++) {
                 limits[limit_count++] = no_worse_than(plane, wide_plane_load(&batch->taken[k], at));
             }
             WideVec2 better;
-            WideMask lanes =
-                farthest_along(plane.normal, limits, limit_count,
-                               wide_load(problems->max_speed + at), agenda.lanes[i], &better);
+            WideMask lanes = farthest_along(plane.normal, limits, limit_count,
+                                            wide_load(problems->max_speed + at),
+                                            *lanes_at(&agenda, at), &better);
             wide2_store(problems->vx, problems->vy, at,
                         wide2_select(lanes, better, wide2_load(problems->vx, problems->vy, at)));
             wide_store(batch->worst + at, wide_violation(plane, better));
-            agenda_add(&agenda, at, lanes);
+            *lanes_at(&agenda, at) = lanes;
         }
     }
 }

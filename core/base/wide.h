@@ -6,21 +6,27 @@
 // Each instruction set's header gives WIDE_LANES, WIDE_NAME, the three types, and:
 //   wide_less, wide_less_equal, wide_int_less   comparisons; false for NaN
 //   wide_and, wide_or, wide_and_not, wide_bits  masks; bit i of wide_bits is lane i
-//   wide_select(mask, yes, no), wide_min, wide_max, wide_sqrt
+//   wide_select(mask, yes, no), wide_zero_where(mask, value), wide_min, wide_max, wide_sqrt
 //   wide_key_min, wide_key_max       the fastest order of floats that are neither negative nor NaN
 //   wide_load_records(base, index, out)   record base[index[lane]] of four floats into four vectors
 //   wide_lookup(table, index)        table[index mod 8]
 //   wide_packing(bits), wide_pack    the lanes of `bits` moved to the front, in order
-//   wide_least_of_four(a, b, c, d)   the least lane of each
+//   wide_least_of_four(a, b, c, d)   the least lane of each, as a Quad
+//   quad_clamp
 #ifndef THRONG_BASE_WIDE_H
 #define THRONG_BASE_WIDE_H
 
+#include "base/chunk.h"
 #include "base/maths.h"
 
 #include <stdbool.h>
 
 #define WIDE_INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define WIDE_UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define WIDE_UNROLL _Pragma("GCC unroll 64")
+#endif
 
 typedef float Quad __attribute__((vector_size(16)));
 
@@ -102,13 +108,25 @@ WIDE_INLINE uint32_t wide_take_lane(unsigned *bits) {
     return lane;
 }
 
-// Lists `first` plus the number of each lane of the mask, and returns how many. It writes a whole
-// vector.
-WIDE_INLINE uint32_t wide_append_lanes(uint32_t *list, WideMask mask, uint32_t first) {
-    WidePacking packing = wide_packing(wide_bits(mask));
-    WideInt numbers = wide_lane_numbers() + (int32_t)first;
-    wide_store_int(list, (WideInt)wide_pack(packing, (WideFloat)numbers));
-    return packing.count;
+// A set of a chunk's agents, gathered a vector at a time for scalar work afterwards.
+typedef struct ChunkLanes {
+    uint64_t bits[THR_CHUNK / 64];
+} ChunkLanes;
+
+WIDE_INLINE void chunk_lanes_add(ChunkLanes *set, uint32_t at, WideMask lanes) {
+    set->bits[at / 64] |= (uint64_t)wide_bits(lanes) << at % 64;
+}
+
+// Takes the first agent out of the set; `at` starts at 0. False when there is none.
+WIDE_INLINE bool chunk_lanes_take(ChunkLanes *set, uint32_t *at) {
+    for (uint32_t word = *at / 64; word < THR_CHUNK / 64; word++) {
+        if (set->bits[word]) {
+            *at = word * 64 + (uint32_t)__builtin_ctzll(set->bits[word]);
+            set->bits[word] &= set->bits[word] - 1;
+            return true;
+        }
+    }
+    return false;
 }
 
 WIDE_INLINE WideInt wide_select_int(WideMask mask, WideInt yes, WideInt no) {
@@ -118,6 +136,10 @@ WIDE_INLINE WideInt wide_select_int(WideMask mask, WideInt yes, WideInt no) {
 // 1 in the lanes of the mask, else 0.
 WIDE_INLINE WideInt wide_ones(WideMask mask) {
     return wide_select_int(mask, wide_splat_int(1), wide_splat_int(0));
+}
+
+WIDE_INLINE WideFloat wide_negate_where(WideMask mask, WideFloat value) {
+    return (WideFloat)((WideInt)-value ^ (WideInt)wide_zero_where(mask, wide_splat(-0.0F)));
 }
 
 WIDE_INLINE WideFloat wide_abs(WideFloat value) {

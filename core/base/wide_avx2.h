@@ -40,7 +40,18 @@ WIDE_INLINE unsigned wide_bits(WideMask mask) {
 }
 
 WIDE_INLINE WideFloat wide_select(WideMask mask, WideFloat yes, WideFloat no) {
+#if defined(__GNUC__) && !defined(__clang__)
+    // gcc 12 puts a needless comparison before the intrinsic, on the critical path.
+    WideFloat result;
+    __asm__("vblendvps %3, %2, %1, %0" : "=x"(result) : "x"(no), "xm"(yes), "x"(mask));
+    return result;
+#else
     return _mm256_blendv_ps(no, yes, mask);
+#endif
+}
+
+WIDE_INLINE WideFloat wide_zero_where(WideMask mask, WideFloat value) {
+    return _mm256_andnot_ps(mask, value);
 }
 
 WIDE_INLINE WideFloat wide_min(WideFloat a, WideFloat b) {
@@ -102,6 +113,10 @@ WIDE_INLINE WidePacking wide_packing(unsigned bits) {
 
 WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
     return _mm256_permutevar8x32_ps(value, packing.from);
+}
+
+WIDE_INLINE Quad quad_clamp(Quad value, Quad low, Quad high) {
+    return _mm_min_ps(_mm_max_ps(value, low), high);
 }
 
 WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {

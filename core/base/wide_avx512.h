@@ -48,6 +48,10 @@ WIDE_INLINE WideFloat wide_select(WideMask mask, WideFloat yes, WideFloat no) {
     return _mm512_mask_blend_ps(mask, no, yes);
 }
 
+WIDE_INLINE WideFloat wide_zero_where(WideMask mask, WideFloat value) {
+    return wide_select(mask, (WideFloat){0}, value);
+}
+
 WIDE_INLINE WideFloat wide_min(WideFloat a, WideFloat b) {
     return _mm512_min_ps(a, b);
 }
@@ -105,6 +109,10 @@ WIDE_INLINE WidePacking wide_packing(unsigned bits) {
 // Into a register: Zen 4 runs the form that compresses into memory from microcode.
 WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
     return _mm512_maskz_compress_ps(packing.lanes, value);
+}
+
+WIDE_INLINE Quad quad_clamp(Quad value, Quad low, Quad high) {
+    return _mm_min_ps(_mm_max_ps(value, low), high);
 }
 
 WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {

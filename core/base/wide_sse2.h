@@ -43,6 +43,10 @@ WIDE_INLINE WideFloat wide_select(WideMask mask, WideFloat yes, WideFloat no) {
     return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));
 }
 
+WIDE_INLINE WideFloat wide_zero_where(WideMask mask, WideFloat value) {
+    return _mm_andnot_ps(mask, value);
+}
+
 WIDE_INLINE WideFloat wide_min(WideFloat a, WideFloat b) {
     return _mm_min_ps(a, b);
 }
@@ -97,6 +101,10 @@ WIDE_INLINE WidePacking wide_packing(unsigned bits) {
 WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
     return (WideFloat){value[packing.from[0]], value[packing.from[1]], value[packing.from[2]],
                        value[packing.from[3]]};
+}
+
+WIDE_INLINE Quad quad_clamp(Quad value, Quad low, Quad high) {
+    return _mm_min_ps(_mm_max_ps(value, low), high);
 }
 
 WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {

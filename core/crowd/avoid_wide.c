@@ -28,30 +28,38 @@ WIDE_INLINE WideMask neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, u
     const WalkerBlock block = load_block(step, chunk, at, radii);
     const Body *bodies = step->grid->bodies;
     const Horizons horizons = step->horizons;
-    const float blocked_gap = step->def.sidestep.blocked_gap;
-    const WideVec2 toward = wide2_load(chunk->toward_x, chunk->toward_y, at);
-    WideMask redo = wide_first_lanes(0), crowded = redo, overlaps = redo;
-    WideFloat farthest_squared = wide_splat(0);
-
-    for (int k = 0; k < step->nearest.limit; k++) {
+    const int limit = step->nearest.limit;
+    WideMask redo = wide_first_lanes(0), overlaps = redo;
+    WideEncounter meetings[THRONG_MAX_NEIGHBORS];
+    for (int k = 0; k < limit; k++) {
         const uint32_t *others = chunk->neighbors.index[k] + at;
         const WideBody other = wide_load_bodies(bodies, others);
-        const WideEncounter meeting = {wide2_sub(other.position, block.body.position),
-                                       wide2_sub(block.body.velocity, other.velocity),
-                                       block.radius +
-                                           (radii ? wide_gather(radii, others) : block.radius)};
-        WideMask centred;
-        wide_plane_store(&chunk->solver.all.agents[k], at,
-                         wide_agent_plane(meeting, block.body.velocity, horizons, &centred));
-        redo = wide_or(redo, centred);
-        crowded =
-            wide_or(crowded, wide_and(wide_less(wide_splat(0), wide2_dot(meeting.offset, toward)),
-                                      wide_within(meeting.offset, blocked_gap * meeting.radius)));
-        overlaps = wide_or(overlaps, wide_within(meeting.offset, OVERLAP_SHARE * meeting.radius));
-        farthest_squared = wide2_dot(meeting.offset, meeting.offset);
+        meetings[k].offset = wide2_sub(other.position, block.body.position);
+        meetings[k].closing = wide2_sub(block.body.velocity, other.velocity);
+        if (radii) {
+            meetings[k].radius = block.radius + wide_gather(radii, others);
+        }
     }
-    wide_store_int(chunk->flags + at,
-                   wide_flag(crowded, WALKER_CROWDED) | wide_flag(overlaps, WALKER_OVERLAPS));
+    PlaneDraft drafts[THRONG_MAX_NEIGHBORS];
+    for (int k = 0; k < limit; k++) {
+        WideEncounter meeting = {meetings[k].offset, meetings[k].closing,
+                                 radii ? meetings[k].radius : block.radius + block.radius};
+        drafts[k] = wide_draft_plane(meeting, block.body.velocity, horizons);
+    }
+    for (int k = 0; k < limit; k++) {
+        WideMask centred;
+        wide_plane_store(&chunk->solver.all.agents[k], at, wide_finish_plane(&drafts[k], &centred));
+        redo = wide_or(redo, centred);
+    }
+
+    // Among equals, whoever overlaps anyone overlaps the nearest.
+    for (int k = 0; k < limit && (radii || k == 0); k++) {
+        const WideFloat radius = radii ? meetings[k].radius : block.radius + block.radius;
+        overlaps = wide_or(overlaps, wide_within(meetings[k].offset, OVERLAP_SHARE * radius));
+    }
+    const WideVec2 farthest = limit > 0 ? meetings[limit - 1].offset : wide2_zero();
+    const WideFloat farthest_squared = wide2_dot(farthest, farthest);
+    wide_store_int(chunk->flags + at, wide_flag(overlaps, WALKER_OVERLAPS));
     wide_store(chunk->solver.all.max_speed + at, block.max_speed);
 
     const WideFloat seen =
@@ -134,7 +142,7 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
     solver->all.count = count;
     solver->all.agent_count = step->nearest.limit;
 
-    uint32_t redo[THR_CHUNK_ROW], redo_count = 0;
+    ChunkLanes redo = {0};
     for (uint32_t at = 0; at < count; at += WIDE_LANES) {
         WideMask rare = step->radius ? neighbor_planes(step, chunk, at, step->radius)
                                      : neighbor_planes(step, chunk, at, NULL);
@@ -144,9 +152,7 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
         if (walled) {
             rare = wide_or(rare, wall_planes(step, chunk, at));
         }
-        if (wide_any(rare)) {
-            redo_count += wide_append_lanes(redo + redo_count, rare, chunk->walkers.begin + at);
-        }
+        chunk_lanes_add(&redo, at, rare);
     }
 
     WIDE_NAME(thr_solve_batch)(solver);
@@ -157,7 +163,7 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
             keep_off_walls(step, chunk, at);
         }
     }
-    for (uint32_t i = 0; i < redo_count; i++) {
-        thr_walker_avoid(step, chunk, redo[i]);
+    for (uint32_t at = 0; chunk_lanes_take(&redo, &at);) {
+        thr_walker_avoid(step, chunk, chunk->walkers.begin + at);
     }
 }

@@ -46,11 +46,40 @@ static void WIDE_NAME(crowd_path)(const CrowdStep *step, CrowdChunk *chunk) {
     }
 }
 
-WIDE_INLINE WideFloat next_sidestep(const ThrongSidestepDef *rule, WideFloat angle, WideInt flags,
-                                    WideMask slow) {
-    const WideMask on_wall = wide_has_flag(flags, WALKER_ON_WALL);
-    const WideMask blocked =
-        wide_and_not(wide_and(slow, wide_has_flag(flags, WALKER_CROWDED)), on_wall);
+// Those of `lanes` with a neighbour close by on the goal's side. Neighbours come nearest first, so
+// it is soon clear that no other can be.
+WIDE_INLINE WideMask crowded_lanes(const CrowdStep *step, const CrowdChunk *chunk, uint32_t at,
+                                   WideMask lanes) {
+    const uint32_t first = chunk->walkers.begin + at;
+    const WideVec2 position = wide_load_body_run(step->grid->bodies + first).position;
+    const WideVec2 toward = wide2_load(chunk->toward_x, chunk->toward_y, at);
+    const WideFloat radius = wide_load_or(step->radius, first, step->def.radius);
+    const float gap = step->def.sidestep.blocked_gap;
+    WideMask crowded = wide_first_lanes(0);
+    for (int k = 0; k < step->nearest.limit && wide_any(lanes); k++) {
+        const uint32_t *others = chunk->neighbors.index[k] + at;
+        const WideVec2 offset =
+            wide2_sub(wide_load_bodies(step->grid->bodies, others).position, position);
+        const WideFloat both = radius + (step->radius ? wide_gather(step->radius, others) : radius);
+        const WideMask ahead = wide_less(wide_splat(0), wide2_dot(offset, toward));
+        crowded =
+            wide_or(crowded, wide_and(lanes, wide_and(ahead, wide_within(offset, gap * both))));
+        lanes = wide_and(wide_and_not(lanes, crowded),
+                         wide_within(offset, gap * (radius + step->largest_radius)));
+    }
+    return crowded;
+}
+
+WIDE_INLINE WideFloat next_sidestep(const CrowdStep *step, const CrowdChunk *chunk, uint32_t at,
+                                    WideMask live, WideFloat speed) {
+    const ThrongSidestepDef *rule = &step->def.sidestep;
+    const uint32_t first = chunk->walkers.begin + at;
+    const WideFloat possible = wide_min(wide_load(chunk->wanted_speed + at),
+                                        wide_load_or(step->max_speed, first, step->def.max_speed));
+    const WideMask on_wall = wide_has_flag(wide_load_int(chunk->flags + at), WALKER_ON_WALL);
+    const WideMask slow = wide_and(live, wide_less(speed, rule->blocked_speed * possible));
+    const WideMask blocked = crowded_lanes(step, chunk, at, wide_and_not(slow, on_wall));
+    const WideFloat angle = wide_load(step->sidestep + first);
     const WideFloat relax =
         wide_select(on_wall, wide_splat(rule->wall_relax), wide_splat(rule->relax));
     return wide_select(blocked, wide_min(angle + rule->turn, wide_splat(rule->limit)),
@@ -68,7 +97,7 @@ static void WIDE_NAME(crowd_move)(const CrowdStep *step, CrowdChunk *chunk) {
     const Span walkers = chunk->walkers;
     const WideFloat zero = wide_splat(0);
     WideInt speeds = {0}, progresses = {0}, overlapping = {0};
-    uint32_t arrived[THR_CHUNK_ROW], arrived_count = 0;
+    ChunkLanes arrived = {0};
     for (uint32_t first = walkers.begin, at = 0; first < walkers.end;
          first += WIDE_LANES, at += WIDE_LANES) {
         const WideMask live = wide_first_lanes(walkers.end - first);
@@ -81,13 +110,7 @@ static void WIDE_NAME(crowd_move)(const CrowdStep *step, CrowdChunk *chunk) {
 
         const WideInt flags = wide_load_int(chunk->flags + at);
         const WideFloat speed = wide_sqrt(wide2_dot(velocity, velocity));
-        const WideFloat possible =
-            wide_min(wide_load(chunk->wanted_speed + at),
-                     wide_load_or(step->max_speed, first, step->def.max_speed));
-        const WideMask slow = wide_less(speed, step->def.sidestep.blocked_speed * possible);
-        wide_store(
-            step->sidestep + first,
-            next_sidestep(&step->def.sidestep, wide_load(step->sidestep + first), flags, slow));
+        wide_store(step->sidestep + first, next_sidestep(step, chunk, at, live, speed));
 
         const WideFloat own_speed = wide_load_or(step->speed, first, step->def.speed);
         const WideFloat onward =
@@ -101,13 +124,13 @@ static void WIDE_NAME(crowd_move)(const CrowdStep *step, CrowdChunk *chunk) {
         const WideVec2 to_goal = wide2_sub(wide2_load(step->goal_x, step->goal_y, first), position);
         const WideMask near =
             wide_and(live, wide_within(to_goal, wide_splat(step->def.arrival_radius)));
-        arrived_count += wide_append_lanes(arrived + arrived_count, near, first);
+        chunk_lanes_add(&arrived, at, near);
     }
     chunk->tally.speed += wide_sum_int(speeds);
     chunk->tally.progress += wide_sum_int(progresses);
     chunk->tally.overlapping += wide_sum_int(overlapping);
-    for (uint32_t i = 0; i < arrived_count; i++) {
-        chunk->tally.arrivals += thr_walker_arrive(step, arrived[i]);
+    for (uint32_t at = 0; chunk_lanes_take(&arrived, &at);) {
+        chunk->tally.arrivals += thr_walker_arrive(step, walkers.begin + at);
     }
 }
 

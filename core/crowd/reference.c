@@ -56,14 +56,13 @@ static bool overlaps_anyone(const CrowdStep *step, uint32_t walker) {
     return false;
 }
 
-// Returns how many there are, and sets the flags that neighbours decide.
+// Returns how many there are, and notes whether the walker overlaps anyone.
 static int neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
                            HalfPlane *planes) {
     const uint32_t at = walker - chunk->walkers.begin;
     const Body self = step->grid->bodies[walker];
-    const Vec2 toward = {chunk->toward_x[at], chunk->toward_y[at]};
     const float radius = radius_of(step, walker);
-    bool crowded = false, overlaps = false;
+    bool overlaps = false;
     float farthest_squared = 0;
     int count = 0;
     for (; count < step->nearest.limit; count++) {
@@ -82,8 +81,6 @@ static int neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t wa
             float angle = (2 * thr_random_low(draw) - 1) * (float)THR_PI;
             planes[count] = half_plane_from_centre(meeting, self.velocity, step->horizons, angle);
         }
-        crowded |= vec2_dot(meeting.offset, toward) > 0 &&
-                   within(meeting.offset, step->def.sidestep.blocked_gap * meeting.radius);
         overlaps |= within(meeting.offset, OVERLAP_SHARE * meeting.radius);
         farthest_squared = vec2_dot(meeting.offset, meeting.offset);
     }
@@ -91,7 +88,7 @@ static int neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t wa
     if (!overlaps && farthest_squared < overlap_range * overlap_range) {
         overlaps = overlaps_anyone(step, walker);
     }
-    chunk->flags[at] = (crowded ? WALKER_CROWDED : 0) | (overlaps ? WALKER_OVERLAPS : 0);
+    chunk->flags[at] = overlaps ? WALKER_OVERLAPS : 0;
     return count;
 }
 
@@ -146,11 +143,34 @@ void thr_walker_avoid(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker)
     chunk->vy[at] = halted ? 0 : velocity.y;
 }
 
-static float next_sidestep(const ThrongSidestepDef *rule, float angle, uint32_t flags, bool slow) {
-    if (slow && (flags & WALKER_CROWDED) && !(flags & WALKER_ON_WALL)) {
-        return thr_min(angle + rule->turn, rule->limit);
+// Whether a neighbour stands close by on the goal's side.
+static bool is_crowded(const CrowdStep *step, const CrowdChunk *chunk, uint32_t walker) {
+    const uint32_t at = walker - chunk->walkers.begin;
+    const Body *bodies = step->grid->bodies;
+    for (int k = 0; k < step->nearest.limit && chunk->neighbors.index[k][at] != step->grid->count;
+         k++) {
+        const uint32_t other = chunk->neighbors.index[k][at];
+        const Vec2 offset = vec2_sub(bodies[other].position, bodies[walker].position);
+        if (vec2_dot(offset, (Vec2){chunk->toward_x[at], chunk->toward_y[at]}) > 0 &&
+            within(offset, step->def.sidestep.blocked_gap *
+                               (radius_of(step, walker) + radius_of(step, other)))) {
+            return true;
+        }
     }
-    return thr_max(angle - (flags & WALKER_ON_WALL ? rule->wall_relax : rule->relax), 0);
+    return false;
+}
+
+static float next_sidestep(const CrowdStep *step, const CrowdChunk *chunk, uint32_t walker,
+                           float speed) {
+    const ThrongSidestepDef *rule = &step->def.sidestep;
+    const uint32_t at = walker - chunk->walkers.begin;
+    const float possible = thr_min(chunk->wanted_speed[at],
+                                   walker_value_or(step->max_speed, walker, step->def.max_speed));
+    const bool on_wall = chunk->flags[at] & WALKER_ON_WALL;
+    if (speed < rule->blocked_speed * possible && !on_wall && is_crowded(step, chunk, walker)) {
+        return thr_min(step->sidestep[walker] + rule->turn, rule->limit);
+    }
+    return thr_max(step->sidestep[walker] - (on_wall ? rule->wall_relax : rule->relax), 0);
 }
 
 static int32_t tally_units(float value) {
@@ -167,11 +187,7 @@ static void walker_move(const CrowdStep *step, CrowdChunk *chunk, uint32_t walke
     step->vy[walker] = velocity.y;
 
     const float speed = sqrtf(vec2_dot(velocity, velocity));
-    const float possible = thr_min(chunk->wanted_speed[at],
-                                   walker_value_or(step->max_speed, walker, step->def.max_speed));
-    step->sidestep[walker] =
-        next_sidestep(&step->def.sidestep, step->sidestep[walker], chunk->flags[at],
-                      speed < step->def.sidestep.blocked_speed * possible);
+    step->sidestep[walker] = next_sidestep(step, chunk, walker, speed);
 
     const float own_speed = walker_value_or(step->speed, walker, step->def.speed);
     const float onward = vec2_dot(velocity, (Vec2){chunk->toward_x[at], chunk->toward_y[at]});

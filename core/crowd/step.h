@@ -41,9 +41,8 @@ typedef struct CrowdStep {
 
 // What `avoid` tells `move`.
 enum {
-    WALKER_CROWDED = 1,  // a neighbour stands close by on its goal's side
-    WALKER_ON_WALL = 2,  // its new velocity is on the edge of a wall's half-plane
-    WALKER_OVERLAPS = 4, // at the step's start
+    WALKER_ON_WALL = 1,  // its new velocity is on the edge of a wall's half-plane
+    WALKER_OVERLAPS = 2, // at the step's start
 };
 
 // One worker's scratch. Arrays are indexed from the chunk's first walker.

@@ -139,7 +139,9 @@ void thr_grid_plan_sort(Grid *grid, const GridInput *input, float row_height,
     choose_bands(grid);
     grid->sorted_before = true;
 
-    grid->bodies[grid->count] = (Body){.position = {THR_FAR_AWAY, 0}};
+    for (uint32_t i = 0; i < GRID_NOBODIES; i++) {
+        grid->bodies[grid->count + i] = (Body){.position = {THR_FAR_AWAY, 0}};
+    }
     grid->strip_start[grid->shape.strip_mask + 1] = grid->count;
     for (uint32_t i = 0; i < GRID_KEY_PADDING; i++) {
         grid->keys[grid->count + i] = INT32_MAX;

@@ -25,6 +25,7 @@ typedef struct Body {
 #define GRID_LAST_ROW 0x1p30F
 
 enum {
+    GRID_NOBODIES = 4,
     GRID_KEY_PADDING = 128,
     GRID_MOST_CARRIED = 16,
 };
@@ -80,7 +81,7 @@ typedef struct GridWorker GridWorker;
 typedef struct Grid {
     GridShape shape;
     uint32_t count;
-    Body *bodies;          // bodies[count] is far away, and stands for "nobody"
+    Body *bodies;          // index `count` stands for "nobody"; GRID_NOBODIES there are far away
     uint32_t *keys;        // sorted; as signed numbers the padding on both sides is in order too
     uint32_t *strip_start; // one more than there are strips
 

@@ -45,21 +45,54 @@ static inline uint32_t key_of(uint64_t entry) {
     return (uint32_t)(entry >> 32);
 }
 
-// Counts one body toward its strip, or files it there.
-static inline __attribute__((always_inline)) void
-take_body(uint32_t *cursors, int column_bits, uint32_t key, uint32_t index, uint64_t *entries) {
-    size_t strip = key >> column_bits;
-    uint32_t at = cursors[strip * GRID_CURSORS_PER_STRIP + index % GRID_CURSORS_PER_STRIP]++;
-    if (entries) {
-        entries[at] = (uint64_t)key << 32 | index;
+static inline uint32_t *cursor_of(uint32_t *cursors, int column_bits, uint32_t key, uint32_t turn) {
+    return cursors + (size_t)(key >> column_bits) * GRID_CURSORS_PER_STRIP +
+           turn % GRID_CURSORS_PER_STRIP;
+}
+
+// Counts a whole chunk toward its strips, or with `entries` files it there.
+static void take_chunk(const Grid *grid, uint32_t first, uint32_t *cursors, uint64_t *entries) {
+    const uint32_t *keys = grid->input_keys + first;
+    const int column_bits = grid->shape.column_bits;
+    uint32_t places[THR_CHUNK];
+    for (uint32_t at = 0; at < THR_CHUNK; at += 4) {
+        const uint32_t four[4] = {keys[at], keys[at + 1], keys[at + 2], keys[at + 3]};
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 4; i++) {
+            places[at + i] = (*cursor_of(cursors, column_bits, four[i], i))++;
+        }
+    }
+    // Loads go first: where store bypass is off, as on many virtual machines, each load waits for
+    // the address of every store before it.
+    for (uint32_t at = 0; entries && at < THR_CHUNK; at += 4) {
+        const uint64_t four[4] = {keys[at], keys[at + 1], keys[at + 2], keys[at + 3]};
+        const uint32_t to[4] = {places[at], places[at + 1], places[at + 2], places[at + 3]};
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 4; i++) {
+            entries[to[i]] = four[i] << 32 | (first + at + i);
+        }
     }
 }
 
+// The same for the bodies of a chunk that are in the band. Returns how many lie below it.
+static uint32_t take_some(const Grid *grid, Span bodies, Span band, uint32_t *cursors,
+                          uint64_t *entries) {
+    uint32_t below = 0;
+    for (uint32_t i = bodies.begin; i < bodies.end; i++) {
+        const uint32_t key = grid->input_keys[i];
+        below += key < band.begin;
+        if (key - band.begin < band.end - band.begin) {
+            uint32_t to = (*cursor_of(cursors, grid->shape.column_bits, key, i))++;
+            if (entries) {
+                entries[to] = (uint64_t)key << 32 | i;
+            }
+        }
+    }
+    return below;
+}
+
 // Takes every body of the band, and returns how many lie below it.
-static inline __attribute__((always_inline)) uint32_t
-take_band(const Grid *grid, Span band, uint32_t *cursors, uint64_t *entries) {
-    const uint32_t *keys = grid->input_keys;
-    const int column_bits = grid->shape.column_bits;
+static uint32_t take_band(const Grid *grid, Span band, uint32_t *cursors, uint64_t *entries) {
     uint32_t below = 0;
     for (int source = 0; source < grid->workers; source++) {
         Span chunks = chunks_of(grid, source);
@@ -76,18 +109,11 @@ take_band(const Grid *grid, Span band, uint32_t *cursors, uint64_t *entries) {
             Span bodies = thr_chunk_span(chunk, grid->count);
             if (range.greatest < band.begin) {
                 below += bodies.end - bodies.begin;
-            } else if (range.least >= band.begin && range.greatest < band.end) {
-#pragma GCC unroll 4
-                for (uint32_t i = bodies.begin; i < bodies.end; i++) {
-                    take_body(cursors, column_bits, keys[i], i, entries);
-                }
+            } else if (range.least >= band.begin && range.greatest < band.end &&
+                       bodies.end % THR_CHUNK == 0) {
+                take_chunk(grid, bodies.begin, cursors, entries);
             } else if (range.least < band.end) {
-                for (uint32_t i = bodies.begin; i < bodies.end; i++) {
-                    below += keys[i] < band.begin;
-                    if (keys[i] - band.begin < band.end - band.begin) {
-                        take_body(cursors, column_bits, keys[i], i, entries);
-                    }
-                }
+                below += take_some(grid, bodies, band, cursors, entries);
             }
         }
     }
@@ -161,24 +187,38 @@ static const uint64_t *sort_strip(uint64_t *entries, uint64_t *spare, uint32_t c
     return entries;
 }
 
+typedef uint32_t FourWords __attribute__((vector_size(16), aligned(4), may_alias));
+
+// Every column advances together, which keeps the hardware's prefetch steady.
 static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip) {
     const GridInput *input = &grid->input;
-    const float *x = input->x, *y = input->y, *vx = input->vx, *vy = input->vy;
-    uint32_t count = strip.end - strip.begin;
-    Body *bodies = grid->bodies + strip.begin;
-    uint32_t *keys = grid->keys + strip.begin;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t entry = sorted[i];
-        uint32_t from = (uint32_t)entry;
-        bodies[i] = (Body){{x[from], y[from]}, {vx[from], vy[from]}};
-        keys[i] = key_of(entry);
+    const Word *x = (const Word *)input->x, *y = (const Word *)input->y;
+    const Word *vx = (const Word *)input->vx, *vy = (const Word *)input->vy;
+    const int carried = input->carried;
+    FourWords *bodies = (FourWords *)grid->bodies;
+    uint32_t *keys = grid->keys;
+    size_t to = strip.begin;
+    for (; to + 4 <= strip.end; to += 4, sorted += 4) {
+        const size_t from[4] = {(uint32_t)sorted[0], (uint32_t)sorted[1], (uint32_t)sorted[2],
+                                (uint32_t)sorted[3]};
+        *(FourWords *)(keys + to) =
+            (FourWords){key_of(sorted[0]), key_of(sorted[1]), key_of(sorted[2]), key_of(sorted[3])};
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) {
+            bodies[to + i] = (FourWords){x[from[i]], y[from[i]], vx[from[i]], vy[from[i]]};
+        }
+        for (int column = 0; column < carried; column++) {
+            const Word *words = input->from[column];
+            *(FourWords *)(input->to[column] + to) =
+                (FourWords){words[from[0]], words[from[1]], words[from[2]], words[from[3]]};
+        }
     }
-    for (int column = 0; column < input->carried; column++) {
-        const Word *from = input->from[column];
-        Word *to = input->to[column] + strip.begin;
-#pragma GCC unroll 8
-        for (uint32_t i = 0; i < count; i++) {
-            to[i] = from[(uint32_t)sorted[i]];
+    for (; to < strip.end; to++, sorted++) {
+        const size_t from = (uint32_t)*sorted;
+        keys[to] = key_of(*sorted);
+        bodies[to] = (FourWords){x[from], y[from], vx[from], vy[from]};
+        for (int column = 0; column < carried; column++) {
+            input->to[column][to] = input->from[column][from];
         }
     }
 }

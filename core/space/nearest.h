@@ -15,9 +15,14 @@ typedef struct NearestQuery {
     float *reach;
 } NearestQuery;
 
+enum {
+    NEAREST_MOST_ROWS = 8
+};
+
 // index[k][i] is the k-th neighbour of a chunk's i-th body, or the grid's "nobody".
 typedef struct NeighborLists {
     THR_VECTOR_ALIGNED uint32_t index[THRONG_MAX_NEIGHBORS][THR_CHUNK_ROW];
+    Span last_runs[NEAREST_MOST_ROWS]; // where the tuned search left off: a hint, by row, wrapped
 } NeighborLists;
 
 // Fills column `at` of the lists with the neighbours of body `self`.

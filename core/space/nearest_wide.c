@@ -3,6 +3,9 @@
 // Every candidate in a box around the block is broadcast to all lanes and ranked by a key: its
 // squared distance with the low bits replaced by a tag that says who it is. A lane whose keys are
 // too close to tell apart is redone by the exact search.
+//
+// Each stage is a long chain of dependent operations, so it is run for several blocks before the
+// next begins, and the CPU overlaps them.
 #include "space/kernels_wide.h"
 #include "space/key_network_wide.h"
 
@@ -10,10 +13,15 @@ enum {
     // A tag is a segment, which is a run of consecutive bodies, and an offset within it.
     OFFSET_BITS = WIDE_LANES < 16 ? 5 : 6,
     SEGMENT_LENGTH = 1 << OFFSET_BITS,
-    SEGMENTS = 8,
+    SEGMENTS = NEAREST_MOST_ROWS,
     NOBODY_SEGMENT = SEGMENTS - 1,
     NOBODY_TAG = NOBODY_SEGMENT << OFFSET_BITS,
     TAGS = SEGMENTS * SEGMENT_LENGTH,
+
+    // Candidates are listed in groups of consecutive bodies. A run's last group takes in whoever
+    // follows; should that be a candidate twice over, it ties with itself and is sorted out.
+    GROUP = GRID_NOBODIES,
+    GROUPS_PER_SEGMENT = SEGMENT_LENGTH / GROUP,
 
     // A list holds the body itself, its neighbours, and one more to show that the last is no tie.
     LIST_EXTRA = 2,
@@ -22,43 +30,84 @@ enum {
     // A run's ends move on by about a block each time; they are sought in this window first.
     WINDOW = WIDE_LANES < 8 ? 16 : 3 * WIDE_LANES,
     WINDOW_BEHIND = WIDE_LANES / 2 + 1,
+
+    BLOCKS_AT_ONCE = 8,
 };
 
 // How much farther than last time a body looks at first.
 #define REACH_GROWTH 1.08F
 
-typedef struct Candidates {
-    uint32_t count;
+// Tags as memory to broadcast from, which is cheaper than moving them out of a register.
+#define FOUR_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3
+#define SIXTEEN_FROM(n) FOUR_FROM(n), FOUR_FROM((n) + 4), FOUR_FROM((n) + 8), FOUR_FROM((n) + 12)
+#define SIXTY_FOUR_FROM(n)                                                                         \
+    SIXTEEN_FROM(n), SIXTEEN_FROM((n) + 16), SIXTEEN_FROM((n) + 32), SIXTEEN_FROM((n) + 48)
+static const int32_t TAG_VALUES[512] = {
+    SIXTY_FOUR_FROM(0),   SIXTY_FOUR_FROM(64),  SIXTY_FOUR_FROM(128), SIXTY_FOUR_FROM(192),
+    SIXTY_FOUR_FROM(256), SIXTY_FOUR_FROM(320), SIXTY_FOUR_FROM(384), SIXTY_FOUR_FROM(448)};
+
+// First column, first row, last column, last row.
+typedef int32_t CellBox __attribute__((vector_size(16)));
+
+typedef struct SearchBlock {
+    WideVec2 position;
+    WideFloat range; // asked of the box; once ranked, needed of it
+    CellBox box;
+    uint32_t first, lanes;
+    uint32_t rows;
+    Span runs[SEGMENTS];
+    bool listed; // false when the box holds more than the tags can name
+    uint32_t groups;
     uint32_t segment_start[SEGMENTS];
-    THR_VECTOR_ALIGNED uint32_t body[TAGS + KEY_BATCH];
-    THR_VECTOR_ALIGNED uint32_t tag[TAGS + KEY_BATCH];
-} Candidates;
+    uint32_t group_body[SEGMENTS * GROUPS_PER_SEGMENT], group_tag[SEGMENTS * GROUPS_PER_SEGMENT];
+    WideInt list[LONGEST_LIST];
+} SearchBlock;
 
 typedef struct Search {
-    const NearestQuery *query;
+    NearestQuery query;
     Grid grid;
     NeighborLists *lists;
     uint32_t chunk_begin;
-    Span last_run[SEGMENTS]; // by row, wrapped
-    Candidates candidates;
+    Quad corner, cells_per_metre, last_cell; // in the order of a CellBox
+
+    WideInt empty_list[LONGEST_LIST];
 } Search;
 
-typedef struct CellBox {
-    uint32_t first_column, first_row, last_column, last_row;
-} CellBox;
-
-// The cells that hold everything within `range` of each lane's position.
-WIDE_INLINE CellBox cells_around(const GridShape *shape, WideVec2 position, WideFloat range) {
-    WideFloat wider = range * THR_RANGE_MARGIN;
-    Quad least = wide_least_of_four(position.x - wider, position.y - wider, -(position.x + wider),
-                                    -(position.y + wider));
-    return (CellBox){grid_column(shape, least[0]), grid_row(shape, least[1]),
-                     grid_column(shape, -least[2]), grid_row(shape, -least[3])};
+// The cells that hold everything within range of each lane: grid_column and grid_row, four at once.
+WIDE_INLINE CellBox cells_around(const Search *search, const SearchBlock *block) {
+    WideVec2 at = block->position;
+    WideFloat wider = block->range * THR_RANGE_MARGIN;
+    Quad edges = wide_least_of_four(at.x - wider, at.y - wider, -at.x - wider, -at.y - wider) *
+                 (Quad){1, 1, -1, -1};
+    return __builtin_convertvector(quad_clamp((edges - search->corner) * search->cells_per_metre,
+                                              (Quad){0}, search->last_cell),
+                                   CellBox);
 }
 
 WIDE_INLINE bool box_holds(CellBox outer, CellBox inner) {
-    return (outer.first_column <= inner.first_column) & (outer.first_row <= inner.first_row) &
-           (outer.last_column >= inner.last_column) & (outer.last_row >= inner.last_row);
+    typedef uint64_t Corners __attribute__((vector_size(16)));
+    return (((Corners)(inner < outer))[0] | ((Corners)(inner > outer))[1]) == 0;
+}
+
+WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t first,
+                            uint32_t lanes) {
+    WideVec2 position = wide_load_body_run(search->grid.bodies + first).position;
+    WideFloat reach = wide_splat(0);
+    if (__builtin_expect(lanes == WIDE_LANES, 1)) {
+        reach = wide_load(search->query.reach + first);
+    } else {
+        // Spare lanes repeat the first. What follows the block may be another worker's.
+        WideVec2 leader = {wide_splat(position.x[0]), wide_splat(position.y[0])};
+        position = wide2_select(wide_first_lanes(lanes), position, leader);
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            reach[lane] = search->query.reach[first + lane];
+        }
+    }
+    block->first = first;
+    block->lanes = lanes;
+    block->position = position;
+    block->range = wide_min(reach * REACH_GROWTH, wide_splat(search->query.radius));
+    block->box = cells_around(search, block);
 }
 
 // thr_grid_find, for an answer that is probably a little past `last`.
@@ -77,175 +126,233 @@ WIDE_INLINE uint32_t seek(const Grid *grid, uint32_t last, uint32_t key) {
     return last - WINDOW_BEHIND + passed;
 }
 
-// False when the box holds more than the tags can name.
-WIDE_INLINE bool list_candidates(Search *search, CellBox box) {
+WIDE_INLINE void find_runs(Search *search, SearchBlock *block) {
     const Grid *grid = &search->grid;
-    Candidates *candidates = &search->candidates;
-    if (box.last_row - box.first_row >= NOBODY_SEGMENT) {
-        return false;
+    const uint32_t first_column = (uint32_t)block->box[0], first_row = (uint32_t)block->box[1];
+    const uint32_t last_column = (uint32_t)block->box[2], last_row = (uint32_t)block->box[3];
+    // Too many rows leave one more run than there are segments for.
+    block->rows = thr_min_u32(last_row - first_row + 1, SEGMENTS);
+    for (uint32_t i = 0, row = first_row; i < block->rows; i++, row++) {
+        Span *last = &search->lists->last_runs[row % SEGMENTS];
+        block->runs[i] = *last =
+            (Span){seek(grid, last->begin, grid_key(&grid->shape, row, first_column)),
+                   seek(grid, last->end, grid_key(&grid->shape, row, last_column) + 1)};
     }
-    uint32_t count = 0, segment = 0;
-    for (uint32_t row = box.first_row; row <= box.last_row; row++) {
-        Span *last = &search->last_run[row % SEGMENTS];
-        Span run = {seek(grid, last->begin, grid_key(&grid->shape, row, box.first_column)),
-                    seek(grid, last->end, grid_key(&grid->shape, row, box.last_column) + 1)};
-        *last = run;
+}
+
+WIDE_INLINE void list_candidates(const Grid *grid, SearchBlock *block) {
+    uint32_t groups = 0, segment = 0;
+    block->listed = false;
+    block->groups = 0;
+    for (uint32_t i = 0; i < block->rows; i++) {
+        Span run = block->runs[i];
         do {
             if (segment == NOBODY_SEGMENT) {
-                return false;
+                return;
             }
             WIDE_UNROLL
-            for (uint32_t at = 0; at < SEGMENT_LENGTH; at += WIDE_LANES) {
-                WideInt offset = wide_lane_numbers() + (int32_t)at;
-                wide_store_int(candidates->body + count + at, offset + (int32_t)run.begin);
-                wide_store_int(candidates->tag + count + at,
-                               offset + (int32_t)(segment << OFFSET_BITS));
+            for (uint32_t at = 0; at < GROUPS_PER_SEGMENT; at += WIDE_LANES) {
+                WideInt offset = (wide_lane_numbers() + (int32_t)at) * GROUP;
+                wide_store_int(block->group_body + groups + at, offset + (int32_t)run.begin);
+                wide_store_int(block->group_tag + groups + at,
+                               offset + TAG_VALUES[segment << OFFSET_BITS]);
             }
             uint32_t length = thr_min_u32(run.end - run.begin, SEGMENT_LENGTH);
-            candidates->segment_start[segment++] = run.begin;
-            count += length;
+            block->segment_start[segment++] = run.begin;
+            groups += (length + GROUP - 1) / GROUP;
             run.begin += length;
         } while (run.begin < run.end);
     }
-    WIDE_UNROLL
-    for (uint32_t at = 0; at < KEY_BATCH; at += WIDE_LANES) {
-        wide_store_int(candidates->body + count + at, wide_splat_int((int32_t)grid->count));
-        wide_store_int(candidates->tag + count + at, wide_splat_int(NOBODY_TAG));
-    }
-    candidates->count = count;
-    return true;
+    // To fill an odd batch.
+    block->group_body[groups] = block->segment_start[NOBODY_SEGMENT] = grid->count;
+    block->group_tag[groups] = NOBODY_TAG;
+    block->groups = groups;
+    block->listed = true;
 }
 
-WIDE_INLINE void rank_candidates(const Search *search, WideVec2 position, WideInt *list,
-                                 const int length) {
-    // The list starts full of nobodies at the radius and just beyond. They push out whoever is out
-    // of range, and tie with anyone too near the radius to judge by key.
-    float radius = search->query->radius;
-    int32_t edge = (int32_t)(thr_float_bits(radius * radius) & ~(TAGS - 1U)) | NOBODY_TAG;
-    WIDE_UNROLL
-    for (int k = 0; k < length; k++) {
-        list[k] = wide_splat_int(edge + k * TAGS);
-    }
-    const Candidates *candidates = &search->candidates;
+// Returns the end of the keys, which are in sorted batches.
+WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *block, WideInt *keys) {
     const Body *bodies = search->grid.bodies;
-    for (size_t at = 0; at < candidates->count; at += KEY_BATCH) {
+    const WideVec2 position = block->position;
+    const size_t groups = block->groups;
+    for (size_t group = 0; group < groups; group += KEY_BATCH / GROUP) {
         WideInt batch[KEY_BATCH];
         WIDE_UNROLL
         for (size_t i = 0; i < KEY_BATCH; i++) {
-            const Body *other = &bodies[candidates->body[at + i]];
+            const Body *other = bodies + block->group_body[group + i / GROUP] + i % GROUP;
+            const int32_t *tag = TAG_VALUES + block->group_tag[group + i / GROUP] + i % GROUP;
             WideVec2 offset = {other->position.x - position.x, other->position.y - position.y};
-            batch[i] =
-                ((WideInt)wide2_dot(offset, offset) & -TAGS) | (int32_t)candidates->tag[at + i];
+            batch[i] = ((WideInt)wide2_dot(offset, offset) & -TAGS) | *tag;
         }
         sort_key_batch(batch);
-        merge_key_batch(list, length, batch);
-    }
-}
-
-// Writes the neighbours of `lanes` bodies from `first` on, and beyond them whatever the other
-// lanes hold. False when the block has too many candidates.
-WIDE_INLINE bool search_block(Search *search, uint32_t first, uint32_t lanes, const int length,
-                              const int limit) {
-    const NearestQuery *query = search->query;
-    const GridShape *shape = &search->grid.shape;
-    const WideFloat radius = wide_splat(query->radius);
-    WideVec2 position = wide_load_body_run(search->grid.bodies + first).position;
-    WideFloat reach = wide_splat(0);
-    if (lanes == WIDE_LANES) {
-        reach = wide_load(query->reach + first);
-    } else {
-        // Spare lanes repeat the first. What follows the block may be another worker's.
-        WideVec2 leader = {wide_splat(position.x[0]), wide_splat(position.y[0])};
-        position = wide2_select(wide_first_lanes(lanes), position, leader);
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            reach[lane] = query->reach[first + lane];
+        WIDE_UNROLL
+        for (size_t i = 0; i < KEY_BATCH; i++) {
+            *keys++ = batch[i];
         }
     }
+    return keys;
+}
 
+// A loop of its own: a batch and the list do not fit sixteen registers together.
+WIDE_INLINE void keep_smallest(const Search *search, const WideInt *keys, const WideInt *end,
+                               SearchBlock *block, const int length) {
     WideInt list[LONGEST_LIST];
-    WideFloat range = wide_min(reach * REACH_GROWTH, radius);
-    for (;;) {
-        CellBox box = cells_around(shape, position, range);
-        if (!list_candidates(search, box)) {
-            return false;
-        }
-        rank_candidates(search, position, list, length);
-        reach = wide_min(wide_sqrt((WideFloat)(list[limit] | (TAGS - 1))), radius);
-        if (box_holds(box, cells_around(shape, position, reach))) {
-            break;
-        }
-        // Someone nearer may stand outside the box.
-        range = wide_min(reach, 2 * wide_max(range, wide_splat(shape->row_height)));
-    }
-
-    uint32_t column = first - search->chunk_begin;
-    WideMask tied = wide_int_less(list[0] ^ list[1], wide_splat_int(TAGS));
     WIDE_UNROLL
-    for (int k = 1; k < length - 1; k++) {
-        if (k <= limit) {
-            tied = wide_or(tied, wide_int_less(list[k] ^ list[k + 1], wide_splat_int(TAGS)));
-            WideInt start = wide_lookup(search->candidates.segment_start, list[k] >> OFFSET_BITS);
-            wide_store_int(search->lists->index[k - 1] + column,
-                           start + (list[k] & (SEGMENT_LENGTH - 1)));
-        }
+    for (int k = 0; k < length; k++) {
+        list[k] = search->empty_list[k];
     }
-    if (lanes == WIDE_LANES) {
-        wide_store(query->reach + first, reach);
-    } else {
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            query->reach[first + lane] = reach[lane];
-        }
+    for (; keys < end; keys += KEY_BATCH) {
+        merge_key_batch(list, length, keys);
     }
-    for (unsigned redo = wide_bits(wide_and(tied, wide_first_lanes(lanes))); redo;) {
-        uint32_t lane = wide_take_lane(&redo);
-        thr_nearest(query, first + lane, search->lists, column + lane);
+    WIDE_UNROLL
+    for (int k = 0; k < length; k++) {
+        block->list[k] = list[k];
     }
-    return true;
 }
 
-WIDE_INLINE void search_chunk(Search *search, Span chunk, const int length, const int limit) {
-    const Grid *grid = &search->grid;
-    uint32_t most_lanes = WIDE_LANES;
-    for (uint32_t first = chunk.begin; first < chunk.end;) {
-        uint32_t strip_end = grid->strip_start[(grid->keys[first] >> grid->shape.column_bits) + 1];
-        uint32_t lanes = thr_min_u32(thr_min_u32(strip_end, chunk.end) - first, most_lanes);
-        if (search_block(search, first, lanes, length, limit)) {
-            first += lanes;
-            most_lanes = WIDE_LANES;
-        } else if (lanes > 1) {
-            most_lanes = lanes / 2;
+// False when someone nearer than a lane's last neighbour may stand outside the box.
+WIDE_INLINE bool box_sufficed(const Search *search, SearchBlock *block) {
+    WideFloat last_squared = (WideFloat)(block->list[search->query.limit] | (TAGS - 1));
+    block->range = wide_min(wide_sqrt(last_squared), wide_splat(search->query.radius));
+    return box_holds(block->box, cells_around(search, block));
+}
+
+// Spare lanes write over the lists that follow, so blocks must close in order.
+WIDE_INLINE void close_block(const Search *search, const SearchBlock *block) {
+    const uint32_t column = block->first - search->chunk_begin;
+    const WideInt *list = block->list;
+    const int limit = search->query.limit;
+    WideMask tied = wide_int_less(list[0] ^ list[1], wide_splat_int(TAGS));
+#pragma GCC unroll 2
+    for (int k = 1; k <= limit; k++) {
+        tied = wide_or(tied, wide_int_less(list[k] ^ list[k + 1], wide_splat_int(TAGS)));
+        WideInt start = wide_lookup(block->segment_start, list[k] >> OFFSET_BITS);
+        wide_store_int(search->lists->index[k - 1] + column,
+                       start + (list[k] & (SEGMENT_LENGTH - 1)));
+    }
+    if (__builtin_expect(block->lanes == WIDE_LANES, 1)) {
+        wide_store(search->query.reach + block->first, block->range);
+    } else {
+        memcpy(search->query.reach + block->first, &block->range, block->lanes * sizeof(float));
+    }
+    for (unsigned redo = wide_bits(tied) & ((1U << block->lanes) - 1); redo;) {
+        uint32_t lane = wide_take_lane(&redo);
+        thr_nearest(&search->query, block->first + lane, search->lists, column + lane);
+    }
+}
+
+// The networks need a constant length.
+static void WIDE_NAME(rank_blocks)(const Search *search, SearchBlock *blocks, int count) {
+    const int limit = search->query.limit;
+    for (SearchBlock *block = blocks; block < blocks + count; block++) {
+        WideInt keys[TAGS];
+        const WideInt *end = key_candidates(search, block, keys);
+        if (limit <= KEY_BATCH - LIST_EXTRA) {
+            keep_smallest(search, keys, end, block, KEY_BATCH);
+        } else if (limit <= 10) {
+            keep_smallest(search, keys, end, block, 10 + LIST_EXTRA);
+        } else if (limit <= 16) {
+            keep_smallest(search, keys, end, block, 16 + LIST_EXTRA);
         } else {
-            thr_nearest(search->query, first, search->lists, first - chunk.begin);
-            first++;
+            keep_smallest(search, keys, end, block, LONGEST_LIST);
         }
+    }
+}
+
+// For bodies whose first box was too small or too full. The box grows, and the block halves, down
+// to the exact search for a single body.
+static void WIDE_NAME(search_with_care)(Search *search, SearchBlock *block) {
+    const uint32_t end = block->first + block->lanes;
+    for (uint32_t first = block->first, lanes = block->lanes; first < end;) {
+        open_block(search, block, first, lanes);
+        for (;;) {
+            find_runs(search, block);
+            list_candidates(&search->grid, block);
+            WideFloat doubled =
+                2 * wide_max(block->range, wide_splat(search->grid.shape.row_height));
+            WIDE_NAME(rank_blocks)(search, block, 1);
+            if (!block->listed || box_sufficed(search, block)) {
+                break;
+            }
+            block->range = wide_min(block->range, doubled);
+            block->box = cells_around(search, block);
+        }
+        if (!block->listed && lanes > 1) {
+            lanes /= 2;
+            continue;
+        }
+        if (block->listed) {
+            close_block(search, block);
+        } else {
+            thr_nearest(&search->query, first, search->lists, first - search->chunk_begin);
+        }
+        first += lanes;
+        lanes = end - first;
+    }
+}
+
+static void start_search(Search *search, const NearestQuery *query, Span chunk,
+                         NeighborLists *lists) {
+    const GridShape shape = query->grid->shape;
+    search->query = *query;
+    search->grid = *query->grid;
+    search->lists = lists;
+    search->chunk_begin = chunk.begin;
+    search->corner = (Quad){shape.corner.x, shape.corner.y, shape.corner.x, shape.corner.y};
+    search->cells_per_metre = (Quad){shape.cells_per_metre.x, shape.cells_per_metre.y,
+                                     shape.cells_per_metre.x, shape.cells_per_metre.y};
+    search->last_cell = (Quad){shape.last_column, GRID_LAST_ROW, shape.last_column, GRID_LAST_ROW};
+    for (Span *run = lists->last_runs; run < lists->last_runs + SEGMENTS; run++) {
+        *run = run->end <= query->grid->count ? *run : (Span){0, 0};
+    }
+
+    // A list starts full of nobodies at the radius and just beyond. They push out whoever is out of
+    // range, and tie with anyone too near the radius to judge by key.
+    int32_t edge =
+        (int32_t)(thr_float_bits(query->radius * query->radius) & ~(TAGS - 1U)) | NOBODY_TAG;
+    for (int k = 0; k < LONGEST_LIST; k++) {
+        search->empty_list[k] = wide_splat_int(edge + k * TAGS);
     }
 }
 
 void WIDE_NAME(thr_nearest_chunk)(const NearestQuery *query, Span chunk, NeighborLists *lists) {
     Search search;
-    search.query = query;
-    search.grid = *query->grid;
-    search.lists = lists;
-    search.chunk_begin = chunk.begin;
-    for (int i = 0; i < SEGMENTS; i++) {
-        search.last_run[i] = (Span){0, 0};
-        search.candidates.segment_start[i] = query->grid->count;
-    }
-
-    // The networks need a constant length. With a constant limit too, the list stays in registers.
-    if (query->limit == 10) {
-        search_chunk(&search, chunk, 10 + LIST_EXTRA, 10);
-    } else if (query->limit <= KEY_BATCH - LIST_EXTRA) {
-        search_chunk(&search, chunk, KEY_BATCH, query->limit);
-    } else if (query->limit <= 16) {
-        search_chunk(&search, chunk, 16 + LIST_EXTRA, query->limit);
-    } else {
-        search_chunk(&search, chunk, LONGEST_LIST, query->limit);
+    start_search(&search, query, chunk, lists);
+    const Grid *grid = &search.grid;
+    SearchBlock blocks[BLOCKS_AT_ONCE];
+    for (uint32_t first = chunk.begin, run_end = first; first < chunk.end;) {
+        int count = 0;
+        for (; count < BLOCKS_AT_ONCE && first < chunk.end; count++) {
+            if (first == run_end) {
+                uint32_t strip = grid->keys[first] >> grid->shape.column_bits;
+                run_end = thr_min_u32(grid->strip_start[strip + 1], chunk.end);
+            }
+            uint32_t lanes = thr_min_u32(run_end - first, WIDE_LANES);
+            open_block(&search, &blocks[count], first, lanes);
+            first += lanes;
+        }
+        for (int i = 0; i < count; i++) {
+            find_runs(&search, &blocks[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            list_candidates(grid, &blocks[i]);
+        }
+        WIDE_NAME(rank_blocks)(&search, blocks, count);
+        for (int i = 0; i < count; i++) {
+            blocks[i].listed &= box_sufficed(&search, &blocks[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            if (__builtin_expect(blocks[i].listed, 1)) {
+                close_block(&search, &blocks[i]);
+            } else {
+                WIDE_NAME(search_with_care)(&search, &blocks[i]);
+            }
+        }
     }
 
     // The rest of the last vector must name bodies that exist.
     for (int k = 0; k < query->limit; k++) {
         wide_store_int(lists->index[k] + (chunk.end - chunk.begin),
-                       wide_splat_int((int32_t)query->grid->count));
+                       wide_splat_int((int32_t)grid->count));
     }
 }
