@@ -32,7 +32,7 @@ const char *allocator_name(void) {
     void *volatile probe = malloc(1);
     free(probe);
     const char *version = "";
-    size_t size = sizeof version;
+    size_t size = sizeof(const char *);
     if (bytes_served() == before || mallctl("version", (void *)&version, &size, NULL, 0) != 0) {
         return "system";
     }

@@ -7,10 +7,10 @@
 #include THRONG_AVX512_INTRINSICS
 #else
 #include <immintrin.h>
-#define WIDE_NAME(name) name##_avx512
 #endif
 
 #define WIDE_LANES 16
+#define WIDE_NAME(name) name##_avx512
 
 typedef float WideFloat __attribute__((vector_size(64)));
 typedef int32_t WideInt __attribute__((vector_size(64)));

@@ -13,7 +13,7 @@ enum {
 // Changing the height moves everyone to another row, so small drifts are let be.
 #define ROW_HEIGHT_DRIFT 0.04F
 
-static const CrowdKernels *kernels_for(ThrongIsa isa) {
+const CrowdKernels *thr_crowd_kernels_for(ThrongIsa isa) {
     switch (isa) {
 #ifdef __x86_64__
     case THRONG_ISA_SSE2:
@@ -40,7 +40,7 @@ bool thr_crowd_create(Crowd *crowd, const ThrongWorldDef *world, const Terrain *
                       ThrongError *error) {
     *crowd = (Crowd){.world = world,
                      .terrain = terrain,
-                     .kernels = kernels_for(world->isa),
+                     .kernels = thr_crowd_kernels_for(world->isa),
                      .least_radius = INFINITY};
     const ThrongAllocator *allocator = &world->allocator;
     uint32_t capacity = (uint32_t)world->walker_capacity;

@@ -80,6 +80,8 @@ typedef struct CrowdKernels {
 extern const CrowdKernels thr_crowd_kernels_reference, thr_crowd_kernels_sse2,
     thr_crowd_kernels_avx2, thr_crowd_kernels_avx512;
 
+const CrowdKernels *thr_crowd_kernels_for(ThrongIsa isa);
+
 // The reference path's `avoid` for one walker, which the tuned path uses for its rare cases.
 void thr_walker_avoid(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker);
 

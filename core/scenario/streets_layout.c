@@ -122,8 +122,10 @@ static bool choose_destinations(Build *build, Town *town) {
     town->places = town->place_block.data;
     for (const TileRun *run = map->runs; run < map->runs + map->run_count; run++) {
         const MapPart *part = &map->parts[run->part];
-        const uint32_t count =
-            part->tiles >= town->smallest_part ? destinations_for(build, part) : 0;
+        const uint32_t count = destinations_for(build, part);
+        if (part->tiles < town->smallest_part || count == 0) {
+            continue;
+        }
         const uint64_t passed = town->tiles_passed[run->part];
         town->tiles_passed[run->part] += run->end - run->begin;
         for (Span *places = &town->places_of_part[run->part]; places->end - places->begin < count;

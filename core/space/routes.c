@@ -49,6 +49,33 @@ static uint8_t heading_of(unsigned downhill) {
     return (uint8_t)(pairs ? 2 * __builtin_ctz(pairs) + 1 : 2 * __builtin_ctz(downhill));
 }
 
+// Offers a settled tile's distance to its neighbours, and returns the moves that lead downhill.
+static inline unsigned spread_from(const Flood *flood, size_t at, size_t pitch, size_t tail[2]) {
+    // From east, counter-clockwise; unsigned wrap-around subtracts.
+    const size_t moves[MOVES] = {1,          pitch + 1,  pitch,  pitch - 1,
+                                 -(size_t)1, -pitch - 1, -pitch, -pitch + 1};
+    uint64_t *distance = flood->distance;
+    const uint64_t here = distance[at];
+    unsigned downhill = 0;
+#pragma GCC unroll 8
+    for (int move = 0; move < MOVES; move++) {
+        const int diagonal = move % 2;
+        const uint64_t cost = diagonal ? DIAGONAL : STRAIGHT;
+        const size_t next = at + moves[move];
+        if (distance[next] == CLOSED ||
+            (diagonal && (distance[at + moves[move - 1]] == CLOSED ||
+                          distance[at + moves[(move + 1) % MOVES]] == CLOSED))) {
+            continue;
+        }
+        downhill |= (unsigned)(distance[next] + cost == here) << move;
+        if (here + cost < distance[next]) {
+            distance[next] = here + cost;
+            flood->queue[diagonal][tail[diagonal]++] = next;
+        }
+    }
+    return downhill;
+}
+
 // Dijkstra's search. With only two costs, a plain queue for each stays sorted and needs no heap.
 static void flood_field(const RouteBuild *build, const Route *route, const Flood *flood) {
     const MapPart *part = &build->map->parts[route->part];
@@ -62,9 +89,6 @@ static void flood_field(const RouteBuild *build, const Route *route, const Flood
     }
     memset(route->field, 0, width * height);
 
-    // From east, counter-clockwise; unsigned wrap-around subtracts.
-    const size_t moves[MOVES] = {1,          pitch + 1,  pitch,  pitch - 1,
-                                 -(size_t)1, -pitch - 1, -pitch, -pitch + 1};
     size_t head[2] = {0, 0}, tail[2] = {1, 0};
     flood->queue[0][0] = (route->destination.y - part->first.y + 1) * pitch +
                          (route->destination.x - part->first.x + 1);
@@ -75,23 +99,7 @@ static void flood_field(const RouteBuild *build, const Route *route, const Flood
                     distance[flood->queue[1][head[1]]] < distance[flood->queue[0][head[0]]]);
         const size_t at = flood->queue[from][head[from]++];
         const uint64_t here = distance[at];
-        unsigned downhill = 0;
-#pragma GCC unroll 8
-        for (int move = 0; move < MOVES; move++) {
-            const int diagonal = move % 2;
-            const uint64_t cost = diagonal ? DIAGONAL : STRAIGHT;
-            const size_t next = at + moves[move];
-            if (distance[next] == CLOSED ||
-                (diagonal && (distance[at + moves[move - 1]] == CLOSED ||
-                              distance[at + moves[(move + 1) % MOVES]] == CLOSED))) {
-                continue;
-            }
-            downhill |= (unsigned)(distance[next] + cost == here) << move;
-            if (here + cost < distance[next]) {
-                distance[next] = here + cost;
-                flood->queue[diagonal][tail[diagonal]++] = next;
-            }
-        }
+        const unsigned downhill = spread_from(flood, at, pitch, tail);
         if (here > DIAGONAL) {
             route->field[(at / pitch - 1) * width + at % pitch - 1] =
                 (uint8_t)(ROUTE_ONWARD | heading_of(downhill) |
