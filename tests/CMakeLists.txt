@@ -1,0 +1,48 @@
+# Unit tests in C under cmocka, and tests of the programs under bats.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(BATS bats REQUIRED)
+
+add_library(throng_test_support STATIC support/crowds.c support/files.c support/worlds.c)
+target_include_directories(throng_test_support PUBLIC .)
+target_link_libraries(throng_test_support PUBLIC
+    throng_scenario throng_exact_floats PkgConfig::CMOCKA OpenMP::OpenMP_C m)
+
+# Where the CPU lacks AVX-512, the unit tests still run its kernels, on SIMDe's intrinsics: these
+# objects come before the library's own, and the wrapper says that the CPU has it.
+include(CheckCSourceRuns)
+check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512f\"); }" CPU_HAS_AVX512)
+if(THRONG_X86_64 AND NOT CPU_HAS_AVX512)
+    find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h REQUIRED)
+    throng_add_kernels(throng_emulated AVX512 -O1 -Wno-psabi)
+    target_sources(throng_emulated PRIVATE support/avx512_emulated.c)
+    target_include_directories(throng_emulated PRIVATE .)
+    target_compile_definitions(throng_emulated PRIVATE
+        THRONG_AVX512_INTRINSICS="support/avx512_emulated.h")
+    target_link_options(throng_emulated INTERFACE LINKER:--wrap=throng_isa_available)
+    set(emulated throng_emulated)
+endif()
+
+function(throng_add_unit_tests folder libraries)
+    foreach(name ${ARGN})
+        add_executable(test_${name} ${folder}/test_${name}.c)
+        set_target_properties(test_${name} PROPERTIES
+            RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+        target_link_libraries(test_${name} PRIVATE throng_test_support ${libraries})
+        add_test(NAME ${folder}/${name} COMMAND test_${name})
+    endforeach()
+endfunction()
+
+throng_add_unit_tests(core "${emulated}"
+    crowd_behaviour crowd_determinism grid half_plane maths nearest routes solver team walls world)
+throng_add_unit_tests(scenario "" crowd_layouts ini map_file table write)
+throng_add_unit_tests(bench throng_harness machine statistics)
+
+foreach(name bench build outputs peers run topo usage)
+    add_test(NAME cli/${name} COMMAND ${BATS} ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}.bats)
+endforeach()
+
+# Tests run side by side and with more threads than cores, so no thread may spin.
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES
+    TIMEOUT 300 ENVIRONMENT "OMP_WAIT_POLICY=passive;THRONG_BUILD=${PROJECT_BINARY_DIR}")

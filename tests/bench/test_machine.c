@@ -1,0 +1,79 @@
+#include "machine/allocator.h"
+#include "machine/machine.h"
+#include "machine/quota.h"
+#include "support/check.h"
+#include "support/files.h"
+
+#include <sched.h>
+
+TEST(the_tightest_quota_on_the_way_up_holds) {
+    write_file("new/proc/self/cgroup", "0::/jobs/mine\n");
+    write_file("new/proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n");
+    write_file("new/sys/fs/cgroup/jobs/mine/cpu.max", "max 100000\n");
+    write_file("new/sys/fs/cgroup/jobs/mine/memory.max", "max\n");
+    assert_true(isinf(quota_cpus("new")));
+    CHECK_NEAR(quota_memory("new"), 8000 * 1024, 0);
+
+    write_file("new/sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
+    write_file("new/sys/fs/cgroup/jobs/memory.max", "5000\n");
+    write_file("new/sys/fs/cgroup/jobs/memory.stat", "file 3000\nanon 1000\n");
+    CHECK_NEAR(quota_cpus("new"), 2.5, 0);
+    CHECK_NEAR(quota_memory("new"), 4000, 0);
+}
+
+TEST(the_first_version_of_control_groups_is_read_too) {
+    write_file("old/proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/box\n3:memory:/box\n");
+    write_file("old/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    write_file("old/sys/fs/cgroup/cpu/box/cpu.cfs_quota_us", "50000\n");
+    write_file("old/sys/fs/cgroup/cpu/box/cpu.cfs_period_us", "100000\n");
+    write_file("old/sys/fs/cgroup/memory/box/memory.limit_in_bytes", "7000\n");
+    CHECK_NEAR(quota_cpus("old"), 0.5, 0);
+    CHECK_NEAR(quota_memory("old"), 7000, 0);
+    assert_true(isinf(quota_cpus("nowhere")) && isinf(quota_memory("nowhere")));
+}
+
+TEST(threads_take_every_core_before_any_second_hardware_thread) {
+    assert_int_equal(setenv("HWLOC_SYNTHETIC", "package:2 core:64 pu:2", 1), 0);
+    Machine machine;
+    machine_open(&machine);
+    assert_int_equal(unsetenv("HWLOC_SYNTHETIC"), 0);
+    assert_true(machine.packages == 2 && machine.cores == 128 && machine.cpus == 256);
+    for (int thread = 0; thread < 256; thread++) {
+        assert_int_equal(machine_cpu_for(&machine, thread)->logical_index,
+                         thread % 128 * 2 + thread / 128);
+    }
+    assert_int_equal(machine_pin(&machine, 2), PINNING_NONE);
+    machine_close(&machine);
+}
+
+TEST(pinning_really_binds_each_thread) {
+    Machine machine;
+    machine_open(&machine);
+    assert_int_equal(machine_pin(&machine, machine.cpus), PINNING_HWLOC);
+    int misplaced = 0;
+#pragma omp parallel for num_threads(machine.cpus) schedule(static, 1) reduction(+ : misplaced)
+    for (int thread = 0; thread < machine.cpus; thread++) {
+        cpu_set_t allowed;
+        misplaced += sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
+                     CPU_COUNT(&allowed) != 1 ||
+                     !CPU_ISSET(machine_cpu_for(&machine, thread)->os_index, &allowed);
+    }
+    assert_int_equal(misplaced, 0);
+    assert_int_equal(machine_pin(&machine, machine.cpus + 1), PINNING_NONE);
+    machine_close(&machine);
+}
+
+TEST(the_allocator_stays_within_its_budget) {
+    MemoryBudget budget = {.limit = 5 << 20};
+    const ThrongAllocator allocator = allocator_within(&budget);
+    void *block = allocator.allocate(&budget, 3 << 20, 128);
+    assert_true(block && (uintptr_t)block % (2 << 20) == 0);
+    assert_null(allocator.allocate(&budget, 3 << 20, 128));
+    allocator.release(&budget, block, 3 << 20);
+    assert_int_equal(budget.used, 0);
+}
+
+RUN_TESTS(CASE(the_tightest_quota_on_the_way_up_holds),
+          CASE(the_first_version_of_control_groups_is_read_too),
+          CASE(threads_take_every_core_before_any_second_hardware_thread),
+          CASE(pinning_really_binds_each_thread), CASE(the_allocator_stays_within_its_budget))

@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+
+load common
+
+need_peers() {
+    [[ -x $THRONG_BUILD/throng-peers ]] || skip "no peer is installed"
+}
+
+@test "Detour walks the same crowd, and gets the same kind of figures" {
+    need_peers
+    throng-peers detour --scenario plaza --agents 400 --rounds 1 --json peers.json | grep -q '^  ratio'
+    throng run plaza --agents 400 --json run.json
+    holds peers.json ".results[0] | .peer == \"detour\" and .checksum == $(jq .checksum run.json)
+        and (.ours / .theirs / .ratio - 1 | fabs) < 1e-6
+        and (.their_quality | .progress > 0.6 and .overlapping < 0.01 and .arrivals > 0)"
+}
+
+@test "RVO2 makes the progress that plain ORCA does here" {
+    need_peers
+    throng-peers rvo2 --agents 1 --steps 0 || skip "RVO2 is not installed"
+    throng-peers rvo2 --agents 1k --rounds 1 --set crowd.sidestep=off --json peers.json
+    holds peers.json '.results | length == 2
+        and all((.quality.progress - .their_quality.progress | fabs) < 0.01)'
+}
+
+@test "work that a peer cannot do is refused" {
+    need_peers
+    refuses "did you mean 'detour'" throng-peers detuor
+    refuses "at most 16000" throng-peers detour --agents 20k
+    refuses "has walls" throng-peers detour --scenario streets --agents 100
+}

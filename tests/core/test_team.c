@@ -1,0 +1,70 @@
+#include "base/team.h"
+#include "support/check.h"
+
+#include <fenv.h>
+#include <omp.h>
+
+enum {
+    WORKERS = 7,
+    ITEMS = 1000
+};
+
+typedef struct Claims {
+    WorkQueue queues[WORKERS];
+    atomic_int count[ITEMS];
+    atomic_int seen_after_barrier;
+} Claims;
+
+static void claim_all(void *context, int worker) {
+    Claims *claims = context;
+    WorkCursor cursor = {claims->queues, WORKERS, worker, 0};
+    for (uint32_t item = 0; thr_queues_claim(&cursor, &item);) {
+        claims->count[item]++;
+    }
+}
+
+static void count_share(void *context, int worker) {
+    Claims *claims = context;
+    Span share = thr_share(ITEMS, worker, WORKERS);
+    for (uint32_t item = share.begin; item < share.end; item++) {
+        claims->seen_after_barrier += claims->count[item] == 1;
+    }
+}
+
+static int run_claims(void) {
+    Claims claims = {0};
+    thr_queues_fill(claims.queues, WORKERS, ITEMS);
+    Stage stages[] = {{claim_all, &claims}, {count_share, &claims}};
+    int granted = thr_team_run(WORKERS, stages, 2);
+    assert_int_equal(claims.seen_after_barrier, ITEMS);
+    return granted;
+}
+
+TEST(every_item_is_claimed_once_before_the_next_stage) {
+    assert_int_equal(run_claims(), WORKERS);
+}
+
+TEST(all_the_work_is_done_where_openmp_grants_one_thread) {
+    const int levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
+    assert_int_equal(run_claims(), 1);
+    omp_set_max_active_levels(levels);
+}
+
+static void add_a_little(void *context, int worker) {
+    volatile float one = 1, little = 1e-10F;
+    ((float *)context)[worker] = one + little;
+}
+
+TEST(the_hosts_rounding_is_set_aside_and_given_back) {
+    float sums[3];
+    assert_int_equal(fesetround(FE_UPWARD), 0);
+    thr_team_run_one(2, add_a_little, sums);
+    add_a_little(sums, 2);
+    assert_int_equal(fesetround(FE_TONEAREST), 0);
+    assert_true(sums[0] == 1 && sums[1] == 1 && sums[2] > 1);
+}
+
+RUN_TESTS(CASE(every_item_is_claimed_once_before_the_next_stage),
+          CASE(all_the_work_is_done_where_openmp_grants_one_thread),
+          CASE(the_hosts_rounding_is_set_aside_and_given_back))

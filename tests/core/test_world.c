@@ -1,0 +1,142 @@
+// The world's public calls: what they refuse, snapshots, and memory.
+#include "support/check.h"
+#include "support/worlds.h"
+
+TEST(a_bad_definition_is_refused_by_name) {
+    ThrongError error;
+    ThrongWorldDef def = throng_default_world_def();
+    def.threads = 0;
+    CHECK_REFUSED(throng_world_create(&def, &error), error, "threads is 0");
+    def = throng_default_world_def();
+    def.crowd.time_horizon = NAN;
+    CHECK_REFUSED(throng_world_create(&def, &error), error, "time_horizon is nan");
+    def = throng_default_world_def();
+    def.isa = throng_isa_available(THRONG_ISA_SSE2) ? THRONG_ISA_NEON : THRONG_ISA_SSE2;
+    CHECK_REFUSED(throng_world_create(&def, &error), error, "cannot run");
+}
+
+TEST(a_batch_with_a_bad_item_adds_nothing_and_names_it) {
+    ThrongError error;
+    ThrongWorldDef def = throng_default_world_def();
+    def.walker_capacity = 2;
+    ThrongWorld *world = throng_world_create(&def, &error);
+    ThrongWalker walkers[3] = {throng_default_walker(&def.crowd, 0, 0),
+                               throng_default_walker(&def.crowd, 1, 0)};
+    walkers[1].radius = -1;
+    CHECK_REFUSED(throng_world_add_walkers(world, walkers, 2, &error), error, "radius is -1");
+    assert_int_equal(error.item, 1);
+    CHECK_REFUSED(throng_world_add_walkers(world, walkers, 3, &error), error, "room for 2");
+    const ThrongWall walls[] = {{0, 0, 1, 1}, {0, 0, INFINITY, 1}};
+    CHECK_REFUSED(throng_world_add_walls(world, walls, 2, &error), error, "not a finite place");
+    assert_int_equal(throng_world_agent_count(world) + throng_world_wall_count(world), 0);
+    CHECK_REFUSED(throng_world_read_walkers(world, 0, 1, walkers, &error), error, "has 0");
+    CHECK_REFUSED(throng_world_step(world, 0, &error), error, "dt is 0");
+
+    run_steps(world, TEST_DT, 2);
+    assert_true(isnan(throng_world_stats(world).crowd.progress));
+    throng_world_destroy(world);
+}
+
+TEST(a_snapshot_repeats_the_same_work_in_any_world_of_the_same_input) {
+    ThrongError error;
+    ThrongWorld *world = launch((Launch){"streets", "scenario.agents=800"});
+    run_steps(world, TEST_DT, 10);
+    ThrongSnapshot *snapshot = throng_world_snapshot(world, &error);
+    CHECK_OK(snapshot, error);
+    run_steps(world, TEST_DT, 30);
+    const uint64_t expected = final_checksum(world);
+
+    world = launch((Launch){"streets", "scenario.agents=800", 3, THRONG_ISA_REFERENCE});
+    for (int repetition = 0; repetition < 2; repetition++) {
+        CHECK_OK(throng_world_restore(world, snapshot, &error), error);
+        run_steps(world, TEST_DT, 30);
+        assert_int_equal(throng_world_checksum(world), expected);
+        assert_int_equal(throng_world_stats(world).steps, 30);
+    }
+    throng_world_destroy(world);
+
+    world = launch((Launch){"streets", "scenario.agents=801"});
+    CHECK_REFUSED(throng_world_restore(world, snapshot, &error), error, "snapshot");
+    throng_world_destroy(world);
+    throng_snapshot_destroy(snapshot);
+}
+
+typedef struct Ledger {
+    size_t bytes, calls, failing_call;
+} Ledger;
+
+static void *allocate(void *user, size_t size, size_t alignment) {
+    Ledger *ledger = user;
+    if (++ledger->calls == ledger->failing_call) {
+        return NULL;
+    }
+    ledger->bytes += size;
+    // Nothing may count on fresh memory being zero.
+    return memset(aligned_alloc(alignment, size), 0xA5, size);
+}
+
+static void release(void *user, void *block, size_t size) {
+    ((Ledger *)user)->bytes -= size;
+    free(block);
+}
+
+static ThrongWorld *build_with(Ledger *ledger, const char *name, ThrongError *error) {
+    ThrongScenario *scenario = throng_scenario_open(name, error);
+    CHECK_OK(scenario && throng_scenario_set(scenario, "scenario.agents", "300", error), *error);
+    ThrongWorld *world = throng_scenario_build(
+        scenario, &(ThrongHostDef){.allocator = {allocate, release, ledger}, .threads = 2}, error);
+    throng_scenario_close(scenario);
+    return world;
+}
+
+TEST(steps_allocate_nothing_and_every_byte_goes_back) {
+    for (size_t i = 0; throng_builtin_name(i); i++) {
+        Ledger ledger = {0};
+        ThrongError error;
+        ThrongWorld *world = build_with(&ledger, throng_builtin_name(i), &error);
+        CHECK_OK(world, error);
+        const size_t calls = ledger.calls;
+        run_steps(world, TEST_DT, 20);
+        assert_int_equal(ledger.calls, calls);
+
+        ThrongWorld *plain = launch((Launch){throng_builtin_name(i), "scenario.agents=300"});
+        run_steps(plain, TEST_DT, 20);
+        assert_int_equal(final_checksum(world), final_checksum(plain));
+        assert_int_equal(ledger.bytes, 0);
+    }
+}
+
+TEST(any_failed_allocation_is_an_error_and_leaks_nothing) {
+    for (size_t i = 0; throng_builtin_name(i); i++) {
+        ThrongWorld *world = NULL;
+        Ledger ledger = {0};
+        for (size_t call = 1; !world; call++) {
+            ledger = (Ledger){.failing_call = call};
+            ThrongError error;
+            world = build_with(&ledger, throng_builtin_name(i), &error);
+            assert_true(world ? ledger.calls < call
+                              : error.status == THRONG_OUT_OF_MEMORY && ledger.bytes == 0);
+        }
+        throng_world_destroy(world);
+    }
+}
+
+TEST(the_phases_add_up_to_the_step) {
+    ThrongWorld *world = launch((Launch){"plaza", "scenario.agents=2000", 2});
+    run_steps(world, TEST_DT, 5);
+    const ThrongStats stats = throng_world_stats(world);
+    double sum = 0;
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        sum += stats.phases[phase];
+    }
+    assert_true(stats.seconds > 0);
+    CHECK_NEAR(sum, stats.seconds, 1e-9);
+    throng_world_destroy(world);
+}
+
+RUN_TESTS(CASE(a_bad_definition_is_refused_by_name),
+          CASE(a_batch_with_a_bad_item_adds_nothing_and_names_it),
+          CASE(a_snapshot_repeats_the_same_work_in_any_world_of_the_same_input),
+          CASE(steps_allocate_nothing_and_every_byte_goes_back),
+          CASE(any_failed_allocation_is_an_error_and_leaks_nothing),
+          CASE(the_phases_add_up_to_the_step))

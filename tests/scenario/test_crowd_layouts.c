@@ -1,0 +1,104 @@
+// The built-in crowds: sound at any size, and good enough to be worth timing.
+#include "support/check.h"
+#include "support/worlds.h"
+#include "world/world.h"
+
+static ThrongCrowdQuality quality_after(const char *name, const char *settings, int steps) {
+    ThrongWorld *world = launch((Launch){name, settings});
+    run_steps(world, TEST_DT, steps);
+    const ThrongCrowdQuality quality = throng_world_stats(world).crowd;
+    throng_world_destroy(world);
+    return quality;
+}
+
+TEST(every_layout_starts_moving_and_clear_of_overlaps_at_any_size) {
+    static const char *const names[] = {"plaza", "plaza-dense", "circle", "streets"};
+    static const size_t counts[] = {1, 2, 17, 1000, 5003};
+    for (size_t i = 0; i < THR_COUNT(names) * THR_COUNT(counts); i++) {
+        const size_t count = counts[i % THR_COUNT(counts)];
+        char settings[80];
+        (void)snprintf(settings, sizeof settings, "scenario.agents=%zu scenario.seed=%zu", count,
+                       i);
+        ThrongWorld *world = launch((Launch){names[i / THR_COUNT(counts)], settings});
+        assert_int_equal(throng_world_agent_count(world), count);
+        const ThrongWalker last = walker_of(world, count - 1);
+        assert_true(hypotf(last.vx, last.vy) > 0.9F);
+        run_steps(world, TEST_DT, 1);
+        CHECK_NEAR(throng_world_stats(world).crowd.overlapping, 0, 0);
+        throng_world_destroy(world);
+    }
+}
+
+TEST(the_seed_changes_the_crowd) {
+    for (size_t i = 0; throng_builtin_name(i); i++) {
+        const char *name = throng_builtin_name(i);
+        assert_int_not_equal(
+            final_checksum(launch((Launch){name, "scenario.agents=50"})),
+            final_checksum(launch((Launch){name, "scenario.agents=50 scenario.seed=2"})));
+    }
+}
+
+TEST(plaza_keeps_its_density_and_its_goals_near_and_inside) {
+    ThrongWorld *world = launch((Launch){"plaza", "scenario.agents=4900"});
+    const double half_side = sqrt(4900 / 0.5) / 2;
+    double farthest = 0;
+    for (size_t id = 0; id < 4900; id++) {
+        const ThrongWalker walker = walker_of(world, id);
+        farthest = fmax(farthest, fmax(fabs(walker.x), fabs(walker.y)));
+        assert_true(fmax(fabs(walker.goal_x), fabs(walker.goal_y)) <= half_side);
+        assert_true(fmax(fabs(walker.goal_x - walker.x), fabs(walker.goal_y - walker.y)) <= 30.001);
+    }
+    CHECK_NEAR(farthest, half_side, 0.5);
+    throng_world_destroy(world);
+}
+
+TEST(plaza_earns_its_speed) {
+    const ThrongCrowdQuality quality = quality_after("plaza", "scenario.agents=10k", 70);
+    assert_true(quality.progress > 0.935 - 0.03);
+    assert_true(quality.overlapping < 0.002);
+    assert_true(quality.arrivals > 500);
+}
+
+TEST(the_sidestep_costs_a_dense_plaza_little) {
+    CHECK_NEAR(quality_after("plaza-dense", "scenario.agents=4k", 70).progress,
+               quality_after("plaza-dense", "scenario.agents=4k crowd.sidestep=off", 70).progress,
+               0.03);
+}
+
+TEST(streets_keep_flowing_and_nobody_leaves_them) {
+    enum {
+        COUNT = 500
+    };
+    ThrongWorld *world = launch((Launch){"streets", "scenario.agents=500"});
+    for (int minute = 0; minute < 3; minute++) {
+        const uint64_t arrivals = throng_world_stats(world).crowd.arrivals;
+        run_steps(world, TEST_DT, 600);
+        assert_true(throng_world_stats(world).crowd.arrivals > arrivals + COUNT / 2);
+        for (size_t id = 0; id < COUNT; id++) {
+            const ThrongWalker walker = walker_of(world, id);
+            assert_true(tile_is_open(&world->terrain.map, (int64_t)floor(walker.x),
+                                     (int64_t)floor(walker.y)));
+        }
+    }
+    throng_world_destroy(world);
+}
+
+TEST(a_crowd_that_cannot_be_made_is_refused_before_any_work) {
+    for (size_t i = 0; throng_builtin_name(i); i++) {
+        ThrongError error;
+        const Launch huge = {throng_builtin_name(i), "scenario.agents=900M",
+                             .memory_limit = 1 << 30};
+        CHECK_REFUSED(try_launch(huge, &error), error, "GB of memory");
+        assert_int_equal(error.status, THRONG_OUT_OF_MEMORY);
+    }
+    check_refusal((Launch){"plaza", "crowd.density=5"}, "plaza", "at most 4 per square metre");
+    check_refusal((Launch){"plaza", "crowd.density=1e-6"}, "plaza", "a world at most 200");
+    check_refusal((Launch){"plaza", "scenario.map=any.map"}, "plaza", "takes no map");
+}
+
+RUN_TESTS(CASE(every_layout_starts_moving_and_clear_of_overlaps_at_any_size),
+          CASE(the_seed_changes_the_crowd),
+          CASE(plaza_keeps_its_density_and_its_goals_near_and_inside), CASE(plaza_earns_its_speed),
+          CASE(the_sidestep_costs_a_dense_plaza_little),
+          CASE(streets_keep_flowing_and_nobody_leaves_them),
+          CASE(a_crowd_that_cannot_be_made_is_refused_before_any_work))

@@ -1,0 +1,127 @@
+// CSV tables, as spreadsheets save them and as they go wrong.
+#include "support/check.h"
+#include "support/files.h"
+#include "support/worlds.h"
+
+static Launch with_agents(const char *table) {
+    write_file("agents.csv", table);
+    write_file("scene.ini", "[crowd]\nagents_file = agents.csv\n");
+    return (Launch){"scene.ini"};
+}
+
+TEST(every_ordinary_way_of_saving_reads_the_same) {
+    static const char *const tables[] = {
+        "x,y,radius\n1.5,-2,0.25\n3,4,0.5\n",
+        "\xEF\xBB\xBFradius,y,x\r\n,-2,1.5\r\n0.5,4,3",
+        "x;y;radius\n1,5;-2;0,25\n3;4;0,5\n",
+        "sep=;\nx;y;radius;;\n1.5;-2;;;\n;;;;\n3;4;.5;;\n",
+        "X\tY\tRadius\n+1.5\t\xE2\x88\x92"
+        "2\t2.5E-1\n3\t4\t0.5\n",
+        "\"x\",\"y\",\"radius\"\n\"1,5\",\"-2\",\"0,25\"\n\"3\",\"4\",\"0,5\"\n",
+        "Walkers at noon\n\n x (m) , y [m] , radius \n 1.5 , -2 , 0.25 \n\n# late\n 3 , 4 , 0.5 "
+        "\n\n",
+        "# x,y,radius\n1.5,-2,0.25\n3,4,0.5\n",
+        ",x,y,name,radius\n0,1.5,-2,\"Ann, \"\"A\"\"\nof two lines\",\n1,3,4,Bo,0.5\n",
+    };
+    for (size_t i = 0; i < THR_COUNT(tables); i++) {
+        ThrongWorld *world = launch(with_agents(tables[i]));
+        assert_int_equal(throng_world_agent_count(world), 2);
+        const ThrongWalker first = walker_of(world, 0), second = walker_of(world, 1);
+        CHECK(first.x == 1.5 && first.y == -2 && first.radius == 0.25F && first.goal_x == 1.5 &&
+                  second.x == 3 && second.y == 4 && second.radius == 0.5F,
+              "misread: %s", tables[i]);
+        throng_world_destroy(world);
+    }
+}
+
+TEST(every_column_reaches_its_field) {
+    ThrongWorld *world = launch(
+        with_agents("x,y,vx,vy,Goal X,goalY,pref_vx,pref_vy,radius,speed,max_speed,sidestep_angle\n"
+                    "1,2,3,4,5,6,7,8,9,10,11,0.5\n"));
+    const ThrongWalker walker = walker_of(world, 0);
+    const double values[] = {walker.x,      walker.y,      walker.vx,       walker.vy,
+                             walker.goal_x, walker.goal_y, walker.pref_vx,  walker.pref_vy,
+                             walker.radius, walker.speed,  walker.max_speed};
+    for (size_t i = 0; i < THR_COUNT(values); i++) {
+        CHECK_NEAR(values[i], i + 1, 0);
+    }
+    assert_true(walker.has_pref && walker.sidestep == 0.5F);
+    throng_world_destroy(world);
+}
+
+TEST(extra_columns_are_named_in_a_note) {
+    char notes[2048] = "";
+    Launch plan = with_agents("x,team,y\n1,red,2\n");
+    plan.notes = notes;
+    throng_world_destroy(launch(plan));
+    CHECK_HAS(notes, "agents.csv:1: skipping extra columns: 'team'");
+}
+
+TEST(a_count_takes_the_first_rows) {
+    Launch plan = with_agents("x,y\n1,1\n2,2\n3,3\n");
+    plan.settings = "scenario.agents=2";
+    ThrongWorld *world = launch(plan);
+    assert_true(throng_world_agent_count(world) == 2 && walker_of(world, 1).x == 2);
+    throng_world_destroy(world);
+    plan.settings = "scenario.agents=4";
+    check_refusal(plan, "agents.csv", "has 3 rows");
+}
+
+TEST(a_bad_table_is_refused_by_line_and_cause) {
+    static const char *const cases[][3] = {
+        {"x,y\n1,2\nNaN,2\n", "agents.csv:3:", "x is 'NaN'"},
+        {"x,y\n1,inf\n", "agents.csv:2:", "y is 'inf'"},
+        {"x,y\n1,2\n#N/A,2\n", "agents.csv:3:", "x is '#N/A'"},
+        {"x,y,radius\n1,2,1\n\n3,4,-1\n", "agents.csv:4:", "radius is -1"},
+        {"x,y,speed\n1,2,1e300\n", "agents.csv:2:", "speed is"},
+        {"x,y\n1,\n", "agents.csv:2:", "y is empty"},
+        {"x,y,vx\n1,2,0\n1,2", "agents.csv:3:", "cut short"},
+        {"x,y\n1,5,2,5\n", "agents.csv:2:", "more cells"},
+        {"x,y\n\"1,2\n", "agents.csv:2:", "never closes"},
+        {"x;y\n1,5;2\n1.5;2\n", "agents.csv:3:", "one decimal mark"},
+        {"x,y\n\"1,234\",2\n", "agents.csv:2:", "decimals or thousands"},
+        {"x,y\n0,0\n1e6,0\n", "agents.csv:3:", "in metres?"},
+        {"1,2\n3,4\n", "agents.csv:1:", "no header that names 'x', 'y'"},
+        {"x,why\n1,2\n", "agents.csv:1:", "no header that names 'y'"},
+        {"x,y,x\n1,2,3\n", "agents.csv:1:", "appears twice"},
+        {"x,y,radus\n1,2,3\n", "agents.csv:1:", "did you mean 'radius'?"},
+        {"x (cm),y\n1,2\n", "agents.csv:1:", "must be in m"},
+        {"x,y,goal_x\n1,2,3\n", "agents.csv:1:", "go together"},
+        {"x,y,goal_x,goal_y\n1,2,3,\n", "agents.csv:2:", "both or neither"},
+        {"x,y,weight\n1,2,1\n", "agents.csv:1:", "avoidance control"},
+        {"x,y\n", "agents.csv", "no rows"},
+        {"", "agents.csv", "no header"},
+    };
+    for (size_t i = 0; i < THR_COUNT(cases); i++) {
+        check_refusal(with_agents(cases[i][0]), cases[i][1], cases[i][2]);
+    }
+}
+
+TEST(a_fault_deep_in_a_table_is_placed_on_its_line) {
+    const Launch plan = with_agents("");
+    FILE *file = create_file("agents.csv");
+    (void)fputs("x,y,radius\n", file);
+    for (int row = 0; row < 1000; row++) {
+        (void)fprintf(file, "%d,0,%d\n", row, row == 700 ? 0 : 1);
+    }
+    assert_int_equal(fclose(file), 0);
+    check_refusal(plan, "agents.csv:702:", "radius is 0");
+}
+
+TEST(walls_are_read_and_checked_like_walkers) {
+    Launch plan = with_agents("x,y,goal_x,goal_y\n0,0,0,9\n");
+    plan.settings = "crowd.walls_file=walls.csv";
+    write_file("walls.csv", "x1,x2,y1,y2\n-9,9,2,2\n");
+    ThrongWorld *world = launch(plan);
+    run_steps(world, TEST_DT, 100);
+    CHECK_NEAR(walker_of(world, 0).y, 1.75, 0.001);
+    throng_world_destroy(world);
+    write_file("walls.csv", "x1,y1,x2,y2\n0,0,1,1\n0,0,1e9,1\n");
+    check_refusal(plan, "walls.csv:3:", "from the world's origin");
+}
+
+RUN_TESTS(CASE(every_ordinary_way_of_saving_reads_the_same), CASE(every_column_reaches_its_field),
+          CASE(extra_columns_are_named_in_a_note), CASE(a_count_takes_the_first_rows),
+          CASE(a_bad_table_is_refused_by_line_and_cause),
+          CASE(a_fault_deep_in_a_table_is_placed_on_its_line),
+          CASE(walls_are_read_and_checked_like_walkers))
