@@ -7,23 +7,29 @@ target_compile_options(throng_exact_floats INTERFACE
     -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize)
 target_include_directories(throng_exact_floats INTERFACE . include)
 
-add_library(throng_core STATIC
+# Each model lists its own files: `sources`, and `kernels` for those written over the wide type.
+set(sources
     base/error.c base/isa.c base/memory.c base/team.c
-    space/grid.c space/grid_query.c space/grid_sort.c space/nearest.c space/routes.c
-    space/tile_map.c space/tile_outline.c space/walls.c
+    space/body_store.c space/grid.c space/grid_query.c space/grid_sort.c space/nearest.c
+    space/routes.c space/tile_map.c space/tile_outline.c space/walls.c
     avoid/solver.c
-    crowd/crowd.c crowd/def.c crowd/goals.c crowd/reference.c crowd/store.c
-    world/checksum.c world/snapshot.c world/terrain.c world/walkers.c world/world.c)
+    world/snapshot.c world/terrain.c world/world.c)
+set(kernels space/grid_keys_wide.c space/nearest_wide.c avoid/solver_wide.c)
+include(crowd/files.cmake)
+include(cars/files.cmake)
+include(ghosts/files.cmake)
+list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set_property(GLOBAL PROPERTY THRONG_KERNELS ${kernels})
+
+add_library(throng_core STATIC ${sources})
 set_target_properties(throng_core PROPERTIES OUTPUT_NAME throng)
 target_include_directories(throng_core PUBLIC include)
 target_link_libraries(throng_core PRIVATE throng_exact_floats OpenMP::OpenMP_C m)
 
 # The tuned kernels as an object library, for the instruction set that THRONG_WIDE_<set> selects.
 function(throng_add_kernels target set)
-    set(sources space/grid_keys_wide.c space/nearest_wide.c avoid/solver_wide.c
-                crowd/avoid_wide.c crowd/kernels_wide.c)
-    list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
-    add_library(${target} OBJECT ${sources})
+    get_property(kernels GLOBAL PROPERTY THRONG_KERNELS)
+    add_library(${target} OBJECT ${kernels})
     target_compile_definitions(${target} PRIVATE THRONG_WIDE_${set})
     # Left to itself, gcc reorders the sorting networks until they spill out of the registers.
     target_compile_options(${target} PRIVATE ${ARGN}

@@ -2,6 +2,8 @@
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(BATS bats REQUIRED)
+set(THRONG_MAPS ${PROJECT_SOURCE_DIR}/../shared/maps CACHE PATH
+    "Public Moving AI and OpenStreetMap maps; tests of those that are absent are skipped")
 
 add_library(throng_test_support STATIC support/crowds.c support/files.c support/worlds.c)
 target_include_directories(throng_test_support PUBLIC .)
@@ -23,9 +25,12 @@ if(THRONG_X86_64 AND NOT CPU_HAS_AVX512)
     set(emulated throng_emulated)
 endif()
 
+# Every test_*.c of the folder, so that none can be forgotten.
 function(throng_add_unit_tests folder libraries)
-    foreach(name ${ARGN})
-        add_executable(test_${name} ${folder}/test_${name}.c)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.c)
+    foreach(file ${files})
+        string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${file})
+        add_executable(test_${name} ${file})
         set_target_properties(test_${name} PROPERTIES
             RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
         target_link_libraries(test_${name} PRIVATE throng_test_support ${libraries})
@@ -33,16 +38,17 @@ function(throng_add_unit_tests folder libraries)
     endforeach()
 endfunction()
 
-throng_add_unit_tests(core "${emulated}"
-    crowd_behaviour crowd_determinism grid half_plane maths nearest routes solver team walls world)
-throng_add_unit_tests(scenario "" crowd_layouts ini map_file table write)
-throng_add_unit_tests(bench throng_harness machine statistics)
+throng_add_unit_tests(core "${emulated}")
+throng_add_unit_tests(scenario "")
+throng_add_unit_tests(bench throng_harness)
 
-foreach(name bench build outputs peers run topo usage)
-    add_test(NAME cli/${name} COMMAND ${BATS} ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}.bats)
+file(GLOB scripts CONFIGURE_DEPENDS cli/*.bats)
+foreach(script ${scripts})
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME cli/${name} COMMAND ${BATS} ${script})
 endforeach()
 
 # Tests run side by side and with more threads than cores, so no thread may spin.
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES
-    TIMEOUT 300 ENVIRONMENT "OMP_WAIT_POLICY=passive;THRONG_BUILD=${PROJECT_BINARY_DIR}")
+    TIMEOUT 300 ENVIRONMENT "OMP_WAIT_POLICY=passive;THRONG_BUILD=${PROJECT_BINARY_DIR};THRONG_MAPS=${THRONG_MAPS}")

@@ -17,7 +17,7 @@ static const char *workload_name(const Options *options, size_t index) {
         return index < (size_t)options->operands.count ? options->operands.items[index] : NULL;
     }
     if (options->value[FLAG_MAP]) {
-        return index == 0 ? "streets" : NULL;
+        return index == 0 ? throng_builtin_for_map(options->value[FLAG_MAP]) : NULL;
     }
     return throng_builtin_name(index);
 }
@@ -41,11 +41,10 @@ static int judge(const SuiteResults *done) {
     int status = EXIT_DONE;
     for (const Result *result = done->results; result < done->results + done->count; result++) {
         status = result_report_mismatch(result) ? EXIT_FAULT : status;
-        double floor = suite_progress_floor(&result->scenario);
-        if (result->phase == WHOLE_STEP && floor > 0 && result->quality.progress < floor) {
-            note("warning: %s makes progress %.3f, under its floor of %.2f: this is not the usual "
-                 "work",
-                 result->scenario.name, result->quality.progress, floor);
+        const ThrongFigure *first = &result->quality[0];
+        if (result->phase == WHOLE_STEP && first->value < result->scenario.quality_floor) {
+            note("warning: %s has %s %.3f, under its floor of %g: its speed is not earned",
+                 result->scenario.name, first->name, first->value, result->scenario.quality_floor);
         }
     }
     return status;

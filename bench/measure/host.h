@@ -11,6 +11,7 @@ typedef struct Host {
     MemoryBudget budget;
     References references;
     ThrongIsa isa;
+    bool keep_rays;
 } Host;
 
 void host_open(Host *host, ThrongIsa isa, const char *checksums_path);

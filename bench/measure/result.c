@@ -3,6 +3,14 @@
 #include "report/exit.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+double result_rays_per_ms(const Result *result) {
+    const double per_agent =
+        (double)result->rays / ((double)result->agents * (double)result->steps);
+    return result->rays > 0 ? per_agent * samples_median(&result->agents_per_ms) : NAN;
+}
 
 void result_expect(Result *result, uint64_t checksum) {
     if (result->verification != MISMATCH && result->checksum != checksum) {
@@ -17,7 +25,9 @@ void result_record(Result *result, const ThrongWorld *world, const References *r
     result->steps = stats.steps;
     result->threads = stats.threads;
     result->isa = throng_world_def(world)->isa;
-    result->quality = stats.crowd;
+    result->rays = stats.rays;
+    memcpy(result->quality, stats.quality, sizeof stats.quality);
+    result->quality_count = stats.quality_count;
     result->seconds += stats.seconds;
     for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
         result->phase_seconds[phase] += stats.phases[phase];

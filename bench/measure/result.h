@@ -17,12 +17,13 @@ typedef struct Result {
 
     // From result_record.
     size_t repetitions, agents;
-    uint64_t steps; // in each repetition
+    uint64_t steps, rays; // in each repetition
     int threads;
     ThrongIsa isa;
     uint64_t checksum, expected; // the second only after a mismatch
     Verification verification;
-    ThrongCrowdQuality quality;
+    ThrongFigure quality[THRONG_MOST_FIGURES];
+    size_t quality_count;
     Samples agents_per_ms;
     double seconds, phase_seconds[THRONG_PHASE_COUNT]; // sums over the repetitions
 } Result;
@@ -30,6 +31,13 @@ typedef struct Result {
 static inline double seconds_in(const ThrongStats *stats, ThrongPhase phase) {
     return phase == WHOLE_STEP ? stats->seconds : stats->phases[phase];
 }
+
+static inline bool result_has_phase(const Result *result, int phase) {
+    return result->scenario.phases & THRONG_PHASE_BIT(phase);
+}
+
+// Over the same time as the median agents/ms. NaN where no ray was cast.
+double result_rays_per_ms(const Result *result);
 
 // Adds the steps that the world has taken since it was built or restored, as one repetition.
 void result_record(Result *result, const ThrongWorld *world, const References *references);

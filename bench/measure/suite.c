@@ -129,7 +129,10 @@ static void add_cases(Suite *suite) {
         for (int team = 0; team < (plan->threads > 1 ? 2 : 1); team++) {
             add_case(suite, workload, teams[team], WHOLE_STEP);
             for (int phase = 0; plan->phases && phase < THRONG_PHASE_SERIAL; phase++) {
-                add_case(suite, workload, teams[team], (ThrongPhase)phase);
+                if (throng_scenario_info(plan->scenarios[workload]).phases &
+                    THRONG_PHASE_BIT(phase)) {
+                    add_case(suite, workload, teams[team], (ThrongPhase)phase);
+                }
             }
         }
     }
@@ -186,17 +189,4 @@ void suite_results_release(SuiteResults *results) {
     }
     free(results->results);
     *results = (SuiteResults){0};
-}
-
-double suite_progress_floor(const ThrongScenarioInfo *scenario) {
-    static const struct {
-        const char *name;
-        double progress;
-    } floors[] = {{"plaza", 0.9}, {"plaza-dense", 0.55}, {"circle", 0.7}, {"streets", 0.8}};
-    for (size_t i = 0; scenario->version > 0 && i < sizeof floors / sizeof *floors; i++) {
-        if (strcmp(scenario->name, floors[i].name) == 0) {
-            return floors[i].progress;
-        }
-    }
-    return 0;
 }

@@ -30,7 +30,4 @@ typedef struct SuiteResults {
 SuiteResults suite_run(Host *host, const SuitePlan *plan);
 void suite_results_release(SuiteResults *results);
 
-// The least progress at which a standard workload's speed is earned, or 0 for any other.
-double suite_progress_floor(const ThrongScenarioInfo *scenario);
-
 #endif

@@ -24,7 +24,7 @@ static double overlapping_share(const PeerCrowd *crowd) {
     require(world && throng_world_add_walkers(world, crowd->walkers, crowd->count, &error) &&
                 throng_world_step(world, crowd->dt, &error),
             EXIT_FAULT, &error);
-    double share = throng_world_stats(world).crowd.overlapping;
+    double share = throng_world_crowd_quality(world).overlapping;
     throng_world_destroy(world);
     return share;
 }

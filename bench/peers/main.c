@@ -48,7 +48,7 @@ typedef struct Comparison {
     ThrongScenario *scenario;
     Result ours;
     Samples theirs, ratios;
-    ThrongCrowdQuality their_quality;
+    ThrongFigure their_quality[THRONG_MOST_FIGURES]; // as many as ours
 } Comparison;
 
 static void check_fit(const Comparison *comparison, const ThrongWorld *world) {
@@ -76,7 +76,7 @@ static void run_round(Host *host, Comparison *comparison, int threads) {
         host_step(world, &ours->scenario);
     }
     result_record(ours, world, &host->references);
-    comparison->their_quality = theirs.quality;
+    (void)throng_crowd_figures(&theirs.quality, comparison->their_quality);
     if (ours->steps > 0) {
         samples_add(&comparison->theirs,
                     (double)ours->agents * (double)ours->steps / (1e3 * theirs.seconds));
@@ -93,16 +93,18 @@ static json_t *comparison_json(const Comparison *comparison) {
     report_add_figure(object, "ratio", samples_median(&comparison->ratios), untimed);
     json_object_set_new(object, "ratio_samples", report_samples(&comparison->ratios));
     report_add_result(object, &comparison->ours);
-    report_add_quality(object, "their_quality", &comparison->their_quality);
+    report_add_quality(object, "their_quality", comparison->their_quality,
+                       comparison->ours.quality_count);
     return object;
 }
 
-static void print_side(const char *name, const Samples *speed, const ThrongCrowdQuality *quality) {
-    printf("  %-8s %10s %10s %8s %11s %9llu\n", name,
-           figure_cell(samples_median(speed), 0, "").text,
-           figure_cell(quality->mean_speed, 3, "").text, figure_cell(quality->progress, 3, "").text,
-           figure_cell(100 * quality->overlapping, 3, "%").text,
-           (unsigned long long)quality->arrivals);
+static void print_side(const char *name, const Samples *speed, const ThrongFigure *quality,
+                       size_t count) {
+    printf("  %-8s %10s", name, figure_cell(samples_median(speed), 0, "").text);
+    for (size_t i = 0; i < count; i++) {
+        printf(" %12s", quality_cell(&quality[i]).text);
+    }
+    putchar('\n');
 }
 
 static void print_comparison(const Comparison *comparison) {
@@ -112,10 +114,14 @@ static void print_comparison(const Comparison *comparison) {
     printf(", agents %zu, steps %llu, threads %d, %s, %s\n", ours->agents,
            (unsigned long long)ours->steps, ours->threads, throng_isa_name(ours->isa),
            verification_name(ours->verification));
-    printf("  %-8s %10s %10s %8s %11s %9s\n", "", "agents/ms", "mean speed", "progress",
-           "overlapping", "arrivals");
-    print_side("throng", &ours->agents_per_ms, &ours->quality);
-    print_side(comparison->peer->name, &comparison->theirs, &comparison->their_quality);
+    printf("  %-8s %10s", "", "agents/ms");
+    for (size_t i = 0; i < ours->quality_count; i++) {
+        printf(" %12s", ours->quality[i].name);
+    }
+    putchar('\n');
+    print_side("throng", &ours->agents_per_ms, ours->quality, ours->quality_count);
+    print_side(comparison->peer->name, &comparison->theirs, comparison->their_quality,
+               ours->quality_count);
     printf("  %-8s %10s  spread %s\n", "ratio",
            figure_cell(samples_median(&comparison->ratios), 1, "x").text,
            figure_cell(100 * samples_spread(&comparison->ratios), 1, "%").text);

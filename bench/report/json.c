@@ -56,14 +56,20 @@ void report_add_figure(json_t *object, const char *key, double value, const char
     }
 }
 
-void report_add_quality(json_t *object, const char *key, const ThrongCrowdQuality *quality) {
-    json_object_set_new(object, key,
-                        json_pack("{so so so sI}", "mean_speed", real_or_null(quality->mean_speed),
-                                  "progress", real_or_null(quality->progress), "overlapping",
-                                  real_or_null(quality->overlapping), "arrivals",
-                                  (json_int_t)quality->arrivals));
-    if (isnan(quality->progress)) {
-        add_reason(object, key, NO_STEPS);
+void report_add_quality(json_t *object, const char *key, const ThrongFigure *figures,
+                        size_t count) {
+    json_t *quality = json_object();
+    json_object_set_new(object, key, quality);
+    for (const ThrongFigure *figure = figures; figure < figures + count; figure++) {
+        if (figure->kind == THRONG_FIGURE_COUNT) {
+            add_count(quality, figure->name, (uint64_t)figure->value);
+        } else {
+            json_object_set_new(quality, figure->name, real_or_null(figure->value));
+        }
+        if (isnan(figure->value)) {
+            add_reason(object, key,
+                       "a figure is null where the timed steps held nothing to average");
+        }
     }
 }
 
@@ -120,6 +126,10 @@ void report_add_result(json_t *object, const Result *result) {
     add_text(object, "isa", throng_isa_name(result->isa));
     report_add_figure(object, "agents_per_ms", samples_median(&result->agents_per_ms), NO_STEPS);
 
+    if (result_has_phase(result, THRONG_PHASE_RAYS)) {
+        report_add_figure(object, "rays_per_ms", result_rays_per_ms(result), NO_STEPS);
+    }
+
     char checksum[17];
     (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, result->checksum);
     add_text(object, "checksum", checksum);
@@ -129,11 +139,13 @@ void report_add_result(json_t *object, const Result *result) {
     json_object_set_new(object, "milliseconds", json_real(result->seconds * to_mean_ms));
     json_t *phases = json_object();
     for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
-        json_object_set_new(phases, throng_phase_name((ThrongPhase)phase),
-                            json_real(result->phase_seconds[phase] * to_mean_ms));
+        if (result_has_phase(result, phase)) {
+            json_object_set_new(phases, throng_phase_name((ThrongPhase)phase),
+                                json_real(result->phase_seconds[phase] * to_mean_ms));
+        }
     }
     json_object_set_new(object, "phases", phases);
-    report_add_quality(object, "quality", &result->quality);
+    report_add_quality(object, "quality", result->quality, result->quality_count);
 }
 
 void report_write(json_t *document, const Output *output) {

@@ -14,7 +14,7 @@ void report_add_result(json_t *object, const Result *result);
 
 // A figure, or where it is not finite a null, with `reason` under <key>_reason.
 void report_add_figure(json_t *object, const char *key, double value, const char *reason);
-void report_add_quality(json_t *object, const char *key, const ThrongCrowdQuality *quality);
+void report_add_quality(json_t *object, const char *key, const ThrongFigure *figures, size_t count);
 
 json_t *report_samples(const Samples *samples);
 

@@ -15,6 +15,21 @@ Cell figure_cell(double value, int decimals, const char *unit) {
     return cell;
 }
 
+Cell quality_cell(const ThrongFigure *figure) {
+    switch (figure->kind) {
+    case THRONG_FIGURE_COUNT:
+        return figure_cell(figure->value, 0, "");
+    case THRONG_FIGURE_SHARE:
+        return figure_cell(100 * figure->value, 3, "%");
+    case THRONG_FIGURE_SPEED:
+        return figure_cell(figure->value, 3, " m/s");
+    case THRONG_FIGURE_SECONDS:
+        return figure_cell(figure->value, 2, " s");
+    default:
+        return figure_cell(figure->value, 3, "");
+    }
+}
+
 static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
@@ -25,26 +40,34 @@ void print_machine_line(const Machine *machine) {
            allocator_name());
 }
 
+static void print_steps(const Result *result) {
+    printf("  speed     %.0f agents/ms, ", samples_median(&result->agents_per_ms));
+    if (result->rays > 0) {
+        printf("%.0f rays/ms, ", result_rays_per_ms(result));
+    }
+    printf("%.3f ms a step\n  ns/agent ", 1e3 * result->seconds / (double)result->steps);
+    const double agent_steps = (double)result->agents * (double)result->steps;
+    for (int phase = 0, shown = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        if (result_has_phase(result, phase)) {
+            printf("%s %s %.1f", shown++ ? "," : "", throng_phase_name((ThrongPhase)phase),
+                   1e9 * result->phase_seconds[phase] / agent_steps);
+        }
+    }
+    printf("\n  quality  ");
+    for (size_t i = 0; i < result->quality_count; i++) {
+        printf("%s %s %s", i ? "," : "", result->quality[i].name,
+               quality_cell(&result->quality[i]).text);
+    }
+    putchar('\n');
+}
+
 void print_run(const Result *result, size_t peak_bytes) {
     put_plain(result->scenario.name, stdout);
     printf(": %zu agent%s, %" PRIu64 " step%s, %d thread%s, %s\n", result->agents,
            plural(result->agents), result->steps, plural(result->steps), result->threads,
            plural((uint64_t)result->threads), throng_isa_name(result->isa));
     if (result->steps > 0) {
-        double agent_steps = (double)result->agents * (double)result->steps;
-        printf("  speed     %.0f agents/ms, %.3f ms a step\n",
-               samples_median(&result->agents_per_ms),
-               1e3 * result->seconds / (double)result->steps);
-        printf("  ns/agent ");
-        for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
-            printf("%s %s %.1f", phase ? "," : "", throng_phase_name((ThrongPhase)phase),
-                   1e9 * result->phase_seconds[phase] / agent_steps);
-        }
-        const ThrongCrowdQuality *quality = &result->quality;
-        printf("\n  quality   mean speed %.3f m/s, progress %.3f, overlapping %.3f%%, arrivals "
-               "%" PRIu64 "\n",
-               quality->mean_speed, quality->progress, 100 * quality->overlapping,
-               quality->arrivals);
+        print_steps(result);
     }
     printf("  memory    %.1f MB at the peak\n", (double)peak_bytes / 1e6);
     printf("  checksum  %016" PRIx64 ", %s\n", result->checksum,
@@ -61,12 +84,13 @@ static void print_suite_row(const Result *result, int width) {
     if (result->phase != WHOLE_STEP) {
         printf("/%s", throng_phase_name(result->phase));
     }
-    printf("%*s %9zu %7d %10s %7s %8s %8s  %016" PRIx64 " %s\n", width - label_width(result), "",
-           result->agents, result->threads,
+    printf("%*s %9zu %7d %9s %8s %6s %8s  %-10s %-10s %016" PRIx64 " %s\n",
+           width - label_width(result), "", result->agents, result->threads,
            figure_cell(samples_median(&result->agents_per_ms), 0, "").text,
+           figure_cell(result_rays_per_ms(result), 0, "").text,
            figure_cell(100 * samples_spread(&result->agents_per_ms), 1, "%").text,
            figure_cell(result->threads > 1 ? result->speedup : NAN, 2, "x").text,
-           figure_cell(result->quality.progress, 3, "").text, result->checksum,
+           result->quality[0].name, quality_cell(&result->quality[0]).text, result->checksum,
            verification_name(result->verification));
 }
 
@@ -78,8 +102,8 @@ void print_suite(const Result *results, size_t count) {
     printf("%s; %" PRIu64 " steps to settle, then %zu x %" PRIu64 " timed; pinning: %s\n\n",
            throng_isa_name(results->isa), results->settle_steps, results->repetitions,
            results->steps, pinning_name(results[count - 1].pinning));
-    printf("%-*s %9s %7s %10s %7s %8s %8s  %s\n", width, "workload", "agents", "threads",
-           "agents/ms", "spread", "speed-up", "progress", "checksum");
+    printf("%-*s %9s %7s %9s %8s %6s %8s  %-21s %s\n", width, "workload", "agents", "threads",
+           "agents/ms", "rays/ms", "spread", "speed-up", "quality", "checksum");
     for (size_t i = 0; i < count; i++) {
         print_suite_row(&results[i], width);
     }

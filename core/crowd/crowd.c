@@ -1,11 +1,7 @@
 #include "crowd/crowd.h"
 
-#include "base/clock.h"
-
 enum {
-    // Reading the clock around every chunk's phases would cost a percent.
-    CHUNKS_PER_TIMING = 4,
-    WALKERS_PER_REACH_SAMPLE = 37,
+    WALKERS_PER_REACH_SAMPLE = 37
 };
 
 // A row a little higher than the usual search keeps nearly every search to three rows.
@@ -44,11 +40,10 @@ bool thr_crowd_create(Crowd *crowd, const ThrongWorldDef *world, const Terrain *
                      .least_radius = INFINITY};
     const ThrongAllocator *allocator = &world->allocator;
     uint32_t capacity = (uint32_t)world->walker_capacity;
-    // The store touches its pages, so it comes last: running out is then found quickly.
-    if (!thr_grid_create(&crowd->grid, allocator, capacity, world->threads, error) ||
-        !thr_slab_allocate(&crowd->team_block, allocator, lay_out_team, crowd, "the threads",
+    if (!thr_slab_allocate(&crowd->team_block, allocator, lay_out_team, crowd, "the threads",
                            error) ||
-        !thr_store_create(&crowd->store, allocator, capacity, world->threads, error)) {
+        !thr_store_create(&crowd->store, allocator, capacity, WALKER_FIRST_OPTIONAL, world->threads,
+                          error)) {
         return false;
     }
     thr_team_touch(world->threads, crowd->chunks, (uint32_t)world->threads, sizeof(CrowdChunk));
@@ -57,7 +52,7 @@ bool thr_crowd_create(Crowd *crowd, const ThrongWorldDef *world, const Terrain *
 
 void thr_crowd_destroy(Crowd *crowd) {
     thr_store_destroy(&crowd->store);
-    thr_grid_destroy(&crowd->grid);
+
     thr_block_release(&crowd->team_block);
     thr_block_release(&crowd->wall_block);
 }
@@ -82,26 +77,13 @@ static void lay_out_wall_room(Slab *slab, void *owner) {
 }
 
 bool thr_crowd_prepare(Crowd *crowd, ThrongError *error) {
-    if (!crowd->touched) {
-        thr_store_touch_twins(&crowd->store);
-        thr_grid_touch(&crowd->grid, crowd->store.capacity);
-        crowd->touched = true;
-    }
+    thr_store_touch(&crowd->store);
     if (crowd->wall_block.data && crowd->wall_room >= crowd->terrain->walls.longest_bucket) {
         return true;
     }
     crowd->wall_room = crowd->terrain->walls.longest_bucket;
     return thr_slab_allocate(&crowd->wall_block, &crowd->world->allocator, lay_out_wall_room, crowd,
                              "the threads", error);
-}
-
-// Charges the time since the last lap to a phase. A zero start means that nobody is timing.
-static void lap(int64_t *start, CrowdReport *report, ThrongPhase phase) {
-    if (*start) {
-        int64_t now = thr_nanoseconds();
-        report->phase_nanoseconds[phase] += now - *start;
-        *start = now;
-    }
 }
 
 static void walk_stage(void *context, int worker) {
@@ -113,20 +95,20 @@ static void walk_stage(void *context, int worker) {
     chunk->tally = (CrowdTally){0};
 
     WorkCursor cursor = {crowd->queues, crowd->world->threads, worker, 0};
-    for (uint32_t index = 0, done = 0; thr_queues_claim(&cursor, &index); done++) {
+    for (uint32_t index = 0; thr_queues_claim(&cursor, &index);) {
         chunk->walkers = thr_chunk_span(index, crowd->store.count);
-        int64_t start = done % CHUNKS_PER_TIMING == 0 ? thr_nanoseconds() : 0;
+        phase_clock_begin_chunk(&report.clock);
 
         kernels->path(step, chunk);
-        lap(&start, &report, THRONG_PHASE_PATH);
+        phase_clock_lap(&report.clock, THRONG_PHASE_PATH);
         if (step->nearest.limit > 0) {
             kernels->neighbors(&step->nearest, chunk->walkers, &chunk->neighbors);
         }
-        lap(&start, &report, THRONG_PHASE_NEIGHBORS);
+        phase_clock_lap(&report.clock, THRONG_PHASE_NEIGHBORS);
         kernels->avoid(step, chunk);
-        lap(&start, &report, THRONG_PHASE_AVOID);
+        phase_clock_lap(&report.clock, THRONG_PHASE_AVOID);
         kernels->move(step, chunk);
-        lap(&start, &report, THRONG_PHASE_MOVE);
+        phase_clock_lap(&report.clock, THRONG_PHASE_MOVE);
 
         for (uint32_t i = chunk->walkers.begin; i < chunk->walkers.end;
              i += WALKERS_PER_REACH_SAMPLE) {
@@ -138,29 +120,8 @@ static void walk_stage(void *context, int worker) {
     crowd->reports[worker] = report;
 }
 
-// The twins take the sorted rows and become the columns.
-static GridInput swap_for_sort(Crowd *crowd) {
-    WalkerStore *store = &crowd->store;
-    GridInput input = {.count = store->count,
-                       .x = walker_floats(store, WALKER_X),
-                       .y = walker_floats(store, WALKER_Y),
-                       .vx = walker_floats(store, WALKER_VX),
-                       .vy = walker_floats(store, WALKER_VY),
-                       .key_kernel = crowd->kernels->keys};
-    for (int column = WALKER_FIRST_CARRIED; column < WALKER_COLUMNS; column++) {
-        Word *unsorted = store->columns[column];
-        if (unsorted) {
-            store->columns[column] = store->twins[column];
-            store->twins[column] = unsorted;
-            input.from[input.carried] = unsorted;
-            input.to[input.carried++] = store->columns[column];
-        }
-    }
-    return input;
-}
-
 static CrowdStep describe_step(const Crowd *crowd, float dt, uint64_t number) {
-    const WalkerStore *store = &crowd->store;
+    const BodyStore *store = &crowd->store;
     ThrongCrowdDef def = crowd->world->crowd;
     def.sidestep.limit = def.sidestep.enabled ? def.sidestep.limit : 0;
     return (CrowdStep){
@@ -172,27 +133,27 @@ static CrowdStep describe_step(const Crowd *crowd, float dt, uint64_t number) {
         .seed = crowd->world->seed,
         .number = number,
         .origin = crowd->world->origin,
-        .grid = &crowd->grid,
+        .grid = &store->grid,
         .terrain = crowd->terrain,
-        .nearest = {.grid = &crowd->grid,
-                    .ids = walker_ints(store, WALKER_ID),
+        .nearest = {.grid = &store->grid,
+                    .ids = store_ints(store, WALKER_ID),
                     .radius = def.neighbor_radius,
                     .limit = def.neighbor_radius > 0 ? def.max_neighbors : 0,
-                    .reach = walker_floats(store, WALKER_REACH)},
-        .id = walker_ints(store, WALKER_ID),
-        .radius = walker_floats(store, WALKER_RADIUS),
-        .speed = walker_floats(store, WALKER_SPEED),
-        .max_speed = walker_floats(store, WALKER_MAX_SPEED),
-        .pref_x = walker_floats(store, WALKER_PREF_X),
-        .pref_y = walker_floats(store, WALKER_PREF_Y),
-        .x = walker_floats(store, WALKER_X),
-        .y = walker_floats(store, WALKER_Y),
-        .vx = walker_floats(store, WALKER_VX),
-        .vy = walker_floats(store, WALKER_VY),
-        .goal_x = walker_floats(store, WALKER_GOAL_X),
-        .goal_y = walker_floats(store, WALKER_GOAL_Y),
-        .sidestep = walker_floats(store, WALKER_SIDESTEP),
-        .route = walker_ints(store, WALKER_ROUTE),
+                    .reach = store_floats(store, WALKER_REACH)},
+        .id = store_ints(store, WALKER_ID),
+        .radius = store_floats(store, WALKER_RADIUS),
+        .speed = store_floats(store, WALKER_SPEED),
+        .max_speed = store_floats(store, WALKER_MAX_SPEED),
+        .pref_x = store_floats(store, WALKER_PREF_X),
+        .pref_y = store_floats(store, WALKER_PREF_Y),
+        .x = store_floats(store, WALKER_X),
+        .y = store_floats(store, WALKER_Y),
+        .vx = store_floats(store, WALKER_VX),
+        .vy = store_floats(store, WALKER_VY),
+        .goal_x = store_floats(store, WALKER_GOAL_X),
+        .goal_y = store_floats(store, WALKER_GOAL_Y),
+        .sidestep = store_floats(store, WALKER_SIDESTEP),
+        .route = store_ints(store, WALKER_ROUTE),
     };
 }
 
@@ -202,21 +163,22 @@ static float row_height_for(const Crowd *crowd, float reach) {
     return thr_max(thr_min(ROW_HEIGHT_PER_REACH * reach, widest), 2 * crowd->least_radius);
 }
 
-void thr_crowd_plan_step(Crowd *crowd, float dt, uint64_t number, Stage stages[CROWD_STAGES]) {
+static float row_height(Crowd *crowd) {
     if (crowd->row_height == 0) {
         crowd->row_height = row_height_for(crowd, CROWD_FIRST_REACH * crowd->least_radius);
     }
-    GridInput input = swap_for_sort(crowd);
-    thr_grid_plan_sort(&crowd->grid, &input, crowd->row_height, stages);
-    crowd->step = describe_step(crowd, dt, number);
-    thr_queues_fill(crowd->queues, crowd->world->threads, thr_chunk_count(input.count));
-    stages[GRID_SORT_STAGES] = (Stage){.work = walk_stage, .context = crowd};
+    return crowd->row_height;
 }
 
-CrowdTally thr_crowd_finish_step(Crowd *crowd, const Stage stages[CROWD_STAGES],
-                                 double phases[THRONG_PHASE_COUNT]) {
+void thr_crowd_sort(Crowd *crowd) {
+    if (crowd->store.count > 0) {
+        thr_store_sort(&crowd->store, crowd->kernels->keys, row_height(crowd));
+    }
+}
+
+// Returns the sum of the workers' clocks.
+static PhaseClock take_reports(Crowd *crowd) {
     CrowdReport all = {0};
-    int64_t timed = 0;
     for (const CrowdReport *report = crowd->reports;
          report < crowd->reports + crowd->world->threads; report++) {
         all.tally.speed += report->tally.speed;
@@ -225,24 +187,33 @@ CrowdTally thr_crowd_finish_step(Crowd *crowd, const Stage stages[CROWD_STAGES],
         all.tally.arrivals += report->tally.arrivals;
         all.reach_sum += report->reach_sum;
         all.reach_samples += report->reach_samples;
-        for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
-            all.phase_nanoseconds[phase] += report->phase_nanoseconds[phase];
-            timed += report->phase_nanoseconds[phase];
-        }
+        phase_clock_add(&all.clock, &report->clock);
     }
-
-    for (int stage = 0; stage < GRID_SORT_STAGES; stage++) {
-        phases[THRONG_PHASE_SORT] += 1e-9 * (double)stages[stage].nanoseconds;
-    }
-    // The walk's phases interleave, so its wall clock is shared out as the timed chunks' was.
-    double walk = 1e-9 * (double)stages[GRID_SORT_STAGES].nanoseconds;
-    for (int phase = 0; phase < THRONG_PHASE_COUNT && timed > 0; phase++) {
-        phases[phase] += walk * (double)all.phase_nanoseconds[phase] / (double)timed;
-    }
+    CrowdTotals *totals = &crowd->totals;
+    totals->walker_steps += crowd->store.count;
+    totals->speed += (double)all.tally.speed / TALLY_UNIT;
+    totals->progress += (double)all.tally.progress / TALLY_UNIT;
+    totals->overlapping += (double)all.tally.overlapping;
+    // Walkers that stay are counted at their goals again by every step.
+    bool staying = crowd->world->crowd.on_arrival == THRONG_ARRIVAL_STAY;
+    totals->arrivals = (staying ? 0 : totals->arrivals) + (uint64_t)all.tally.arrivals;
 
     float height = row_height_for(crowd, all.reach_sum / (float)all.reach_samples);
     if (fabsf(height - crowd->row_height) > ROW_HEIGHT_DRIFT * height) {
         crowd->row_height = height;
     }
-    return all.tally;
+    return all.clock;
+}
+
+int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG_PHASE_COUNT]) {
+    Stage stages[GRID_SORT_STAGES + 1] = {[GRID_SORT_STAGES] = {walk_stage, crowd}};
+    thr_store_plan_sort(&crowd->store, crowd->kernels->keys, row_height(crowd), stages);
+    crowd->step = describe_step(crowd, dt, number);
+    thr_queues_fill(crowd->queues, crowd->world->threads, thr_chunk_count(crowd->store.count));
+    const int threads = thr_team_run(crowd->world->threads, stages, GRID_SORT_STAGES + 1);
+
+    const PhaseClock clock = take_reports(crowd);
+    phases_charge(phases, THRONG_PHASE_SORT, stages, GRID_SORT_STAGES);
+    phases_share_out(phases, &stages[GRID_SORT_STAGES], &clock);
+    return threads;
 }

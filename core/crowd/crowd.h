@@ -2,8 +2,9 @@
 #ifndef THRONG_CROWD_CROWD_H
 #define THRONG_CROWD_CROWD_H
 
+#include "base/phases.h"
+#include "crowd/columns.h"
 #include "crowd/step.h"
-#include "crowd/store.h"
 
 #define CROWD_LEAST_RADIUS 0.001
 #define CROWD_MOST_RADIUS 100.0
@@ -11,15 +12,16 @@
 // In radii: how far the first search looks, before anything is known of the spacing.
 #define CROWD_FIRST_REACH 10
 
-enum {
-    CROWD_STAGES = GRID_SORT_STAGES + 1,
-    CROWD_BYTES_PER_WALKER = WALKER_STORE_BYTES + GRID_BYTES_PER_BODY,
-};
+// Sums over the steps since the world's creation or its last restore.
+typedef struct CrowdTotals {
+    double walker_steps, speed, progress, overlapping;
+    uint64_t arrivals;
+} CrowdTotals;
 
 // What a worker brings back from a step.
 typedef struct CrowdReport {
     _Alignas(THR_LINE) CrowdTally tally;
-    int64_t phase_nanoseconds[THRONG_PHASE_COUNT]; // of the chunks that it timed
+    PhaseClock clock;
     float reach_sum;
     uint32_t reach_samples;
 } CrowdReport;
@@ -28,8 +30,8 @@ typedef struct Crowd {
     const ThrongWorldDef *world;
     const Terrain *terrain;
     const CrowdKernels *kernels;
-    WalkerStore store;
-    Grid grid;
+    BodyStore store;
+    CrowdTotals totals;
     float least_radius, largest_radius, fastest;
     float row_height; // 0 until a step has measured the crowd's spacing
 
@@ -38,7 +40,7 @@ typedef struct Crowd {
     CrowdReport *reports;
     CrowdChunk *chunks;
     uint32_t wall_room; // how many walls the chunks have room for
-    bool touched;
+
     Block team_block, wall_block;
 } Crowd;
 
@@ -77,11 +79,10 @@ float thr_crowd_wall_reach(const Crowd *crowd, float dt);
 // Readies the scratch for the terrain's walls, which are indexed by now.
 bool thr_crowd_prepare(Crowd *crowd, ThrongError *error);
 
-// Fills in the stages of step `number`. The caller runs them, then calls thr_crowd_finish_step.
-void thr_crowd_plan_step(Crowd *crowd, float dt, uint64_t number, Stage stages[CROWD_STAGES]);
+// Makes the grid show the walkers as they are now, between steps.
+void thr_crowd_sort(Crowd *crowd);
 
-// Returns the step's tally, and adds the stages' time to `phases`, in seconds.
-CrowdTally thr_crowd_finish_step(Crowd *crowd, const Stage stages[CROWD_STAGES],
-                                 double phases[THRONG_PHASE_COUNT]);
+// Takes step `number` and adds its time to `phases`. Returns how many threads took part.
+int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG_PHASE_COUNT]);
 
 #endif

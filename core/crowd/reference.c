@@ -2,7 +2,7 @@
 #include "crowd/step.h"
 
 #include "base/random.h"
-#include "crowd/store.h"
+#include "crowd/columns.h"
 
 static void walker_path(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker) {
     const Vec2 position = step->grid->bodies[walker].position;
@@ -16,7 +16,7 @@ static void walker_path(const CrowdStep *step, CrowdChunk *chunk, uint32_t walke
     }
     const float distance_squared = vec2_dot(way, way), distance = sqrtf(distance_squared);
     const Vec2 toward = vec2_scale(way, distance_squared > THR_TINY_SQUARED ? 1 / distance : 0);
-    const float speed = thr_min(walker_value_or(step->speed, walker, step->def.speed),
+    const float speed = thr_min(column_value_or(step->speed, walker, step->def.speed),
                                 distance * step->horizons.per_step);
 
     const Vec2 turn = vec2_from_angle(step->sidestep[walker]);
@@ -32,7 +32,7 @@ static void walker_path(const CrowdStep *step, CrowdChunk *chunk, uint32_t walke
 }
 
 static float radius_of(const CrowdStep *step, uint32_t walker) {
-    return walker_value_or(step->radius, walker, step->def.radius);
+    return column_value_or(step->radius, walker, step->def.radius);
 }
 
 static bool within(Vec2 offset, float distance) {
@@ -122,7 +122,7 @@ void thr_walker_avoid(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker)
         .agents = planes,
         .agent_count = neighbor_planes(step, chunk, walker, planes),
         .preferred = {chunk->preferred_x[at], chunk->preferred_y[at]},
-        .max_speed = walker_value_or(step->max_speed, walker, step->def.max_speed),
+        .max_speed = column_value_or(step->max_speed, walker, step->def.max_speed),
     };
     add_wall_planes(step, chunk, walker, &problem);
     const Vec2 velocity = thr_solve(&problem);
@@ -165,7 +165,7 @@ static float next_sidestep(const CrowdStep *step, const CrowdChunk *chunk, uint3
     const ThrongSidestepDef *rule = &step->def.sidestep;
     const uint32_t at = walker - chunk->walkers.begin;
     const float possible = thr_min(chunk->wanted_speed[at],
-                                   walker_value_or(step->max_speed, walker, step->def.max_speed));
+                                   column_value_or(step->max_speed, walker, step->def.max_speed));
     const bool on_wall = chunk->flags[at] & WALKER_ON_WALL;
     if (speed < rule->blocked_speed * possible && !on_wall && is_crowded(step, chunk, walker)) {
         return thr_min(step->sidestep[walker] + rule->turn, rule->limit);
@@ -189,7 +189,7 @@ static void walker_move(const CrowdStep *step, CrowdChunk *chunk, uint32_t walke
     const float speed = sqrtf(vec2_dot(velocity, velocity));
     step->sidestep[walker] = next_sidestep(step, chunk, walker, speed);
 
-    const float own_speed = walker_value_or(step->speed, walker, step->def.speed);
+    const float own_speed = column_value_or(step->speed, walker, step->def.speed);
     const float onward = vec2_dot(velocity, (Vec2){chunk->toward_x[at], chunk->toward_y[at]});
     const float progress = own_speed > 0 ? onward / own_speed : 0;
     chunk->tally.speed += tally_units(speed);

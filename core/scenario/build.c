@@ -1,85 +1,22 @@
 #include "scenario/build.h"
 
-#include "base/error.h"
 #include "scenario/scenario.h"
+
+#include <stdarg.h>
 
 // The origin is a multiple of this, so that nearby inputs, a dump among them, get the same one.
 #define ORIGIN_STEP 256.0
-// Where neither a count, a table nor a map says how many.
-#define USUAL_COUNT 100000
 
-bool thr_build_check_memory(const Build *build, size_t extra_bytes_per_walker) {
-    size_t each = throng_bytes_per_walker() + extra_bytes_per_walker,
-           limit = build->host->memory_limit;
-    if (limit == 0 || build->count <= limit / each) {
+bool thr_build_check_memory(const Build *build, size_t bytes_per_agent) {
+    const size_t limit = build->host->memory_limit;
+    if (limit == 0 || build->count <= limit / bytes_per_agent) {
         return true;
     }
     thr_set_error(build->error, THRONG_OUT_OF_MEMORY,
                   "%zu agents need %.2f GB of memory, and %.2f GB is free; ask for fewer than %zu",
-                  build->count, (double)build->count * (double)each / 1e9, (double)limit / 1e9,
-                  limit / each);
+                  build->count, (double)build->count * (double)bytes_per_agent / 1e9,
+                  (double)limit / 1e9, limit / bytes_per_agent);
     return false;
-}
-
-static bool flush_batch(Build *build) {
-    size_t first_row = throng_world_agent_count(build->world), count = build->batched;
-    build->batched = 0;
-    if (throng_world_add_walkers(build->world, build->batch, count, build->error)) {
-        return true;
-    }
-    build->error_is_placed = build->walkers.path != NULL;
-    return build->error_is_placed && thr_table_blame(&build->walkers, first_row, build->error);
-}
-
-bool thr_build_add(Build *build, const ThrongWalker *walker) {
-    build->batch[build->batched++] = *walker;
-    return build->batched < BUILD_BATCH || flush_batch(build);
-}
-
-bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, float pace) {
-    ThrongWalker walker = throng_default_walker(&build->settings->crowd, start.x, start.y);
-    walker.goal_x = goal.x;
-    walker.goal_y = goal.y;
-    walker.speed *= pace;
-    double dx = goal.x - start.x, dy = goal.y - start.y, distance = sqrt(dx * dx + dy * dy);
-    double speed = fminf(walker.speed, walker.max_speed);
-    walker.vx = distance > 0 ? (float)(dx / distance * speed) : 0;
-    walker.vy = distance > 0 ? (float)(dy / distance * speed) : 0;
-    return thr_build_add(build, &walker);
-}
-
-static const WalkerSource *choose_source(const Settings *settings, ThrongError *error) {
-    static const WalkerSource *const layouts[] = {[LAYOUT_PLAZA] = &thr_plaza_layout,
-                                                  [LAYOUT_CIRCLE] = &thr_circle_layout,
-                                                  [LAYOUT_STREETS] = &thr_streets_layout};
-    int usual_layout = *settings->map ? LAYOUT_STREETS : LAYOUT_PLAZA;
-    int layout = settings->layout == SETTING_UNSET ? usual_layout : settings->layout;
-    const char *fault = NULL;
-    if (*settings->agents_file) {
-        if (settings->layout == SETTING_UNSET) {
-            return &thr_walkers_from_table;
-        }
-        fault = "[crowd] has both a layout and an agents_file; keep one";
-    } else if (settings->agents == 0 && settings->layout == SETTING_UNSET && !*settings->map) {
-        fault = "it has no walkers; set [crowd] agents_file to a table, or [scenario] agents to a "
-                "count";
-    } else if (*settings->map && layout != LAYOUT_STREETS) {
-        fault = "its layout is on open ground and takes no map; use streets";
-    } else {
-        return layouts[layout];
-    }
-    thr_set_error(error, THRONG_BAD_INPUT, "%s", fault);
-    return NULL;
-}
-
-static bool read_files(Build *build) {
-    const Settings *settings = build->settings;
-    build->map.def.cell_size = settings->cell_size;
-    build->error_is_placed =
-        (*settings->map &&
-         !thr_map_read(&build->map, settings->map, &build->host->allocator, build->error)) ||
-        (*settings->walls_file && !thr_walls_table_read(build));
-    return !build->error_is_placed;
 }
 
 static double origin_between(double given, double min, double max) {
@@ -91,57 +28,110 @@ static double origin_between(double given, double min, double max) {
     return fabs(middle) <= THRONG_MAX_ORIGIN ? middle : 0;
 }
 
-static bool create_world(Build *build, const WalkerSource *source) {
-    const Settings *settings = build->settings;
-    const ThrongMapDef *map = &build->map.def;
-    Area area = build->area;
-    if (map->open) {
-        area = (Area){{0, 0}, {map->width * map->cell_size, map->height * map->cell_size}};
-    }
-    ThrongWorldDef def = {.allocator = build->host->allocator,
-                          .threads = build->host->threads,
-                          .isa = build->host->isa,
-                          .seed = settings->seed,
-                          .origin = {origin_between(settings->origin.x, area.min.x, area.max.x),
-                                     origin_between(settings->origin.y, area.min.y, area.max.y)},
-                          .walker_capacity = build->count,
-                          .crowd = settings->crowd};
-    def.crowd.on_arrival = settings->on_arrival == SETTING_UNSET
-                               ? source->on_arrival
-                               : (ThrongArrival)settings->on_arrival;
-    if (def.crowd.on_arrival == THRONG_ARRIVAL_WANDER) {
-        def.crowd.wander_min = area.min;
-        def.crowd.wander_max = area.max;
-    }
-    build->world = throng_world_create(&def, build->error);
-    return build->world && (!map->open || throng_world_set_map(build->world, map, build->error));
+ThrongWorldDef thr_build_world_def(const Build *build) {
+    const ThrongPoint given = build->settings->origin;
+    ThrongWorldDef def = throng_default_world_def();
+    def.allocator = build->host->allocator;
+    def.threads = build->host->threads;
+    def.isa = build->host->isa;
+    def.seed = build->settings->seed;
+    def.origin = (ThrongPoint){origin_between(given.x, build->area.min.x, build->area.max.x),
+                               origin_between(given.y, build->area.min.y, build->area.max.y)};
+    return def;
 }
 
-static bool fill_world(Build *build) {
-    const WalkerSource *source = choose_source(build->settings, build->error);
-    if (source != &thr_walkers_from_table && !*build->settings->map && build->count == 0) {
-        build->count = USUAL_COUNT;
+void thr_build_note(const Build *build, const char *format, ...) {
+    char note[sizeof build->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    if (build->host->note) {
+        build->host->note(build->host->note_user, note);
     }
-    if (!source || !read_files(build) || !source->plan(build) || !create_world(build, source)) {
-        return false;
+}
+
+static bool count_rows(Build *build) {
+    const Table *table = &build->agents;
+    if (table->rows == 0) {
+        return THR_REFUSE(build->error,
+                          "%s: the table has a header and no rows; add a row for each agent",
+                          table->path);
     }
-    thr_block_release(&build->map.block);
-    return thr_walls_table_add(build) && source->fill(build) && flush_batch(build);
+    if (build->count > table->rows) {
+        return THR_REFUSE(build->error, "%s: %zu agents were asked for, but the table has %zu rows",
+                          table->path, build->count, table->rows);
+    }
+    build->count = build->count ? build->count : table->rows;
+    return true;
+}
+
+bool thr_build_read_agents(Build *build, const char *path, const ColumnSpec *columns,
+                           size_t count) {
+    return build_placed(
+        build, thr_table_read(&build->agents, path, columns, count, build->host, build->error) &&
+                   count_rows(build));
+}
+
+// Names the row that strays, where the middle of too wide an area would blame an innocent one.
+bool thr_build_include(Build *build, const Table *table, size_t row, double x, double y) {
+    area_include(&build->area, x, y);
+    const Area area = build->area;
+    const double spread = fmax(area.max.x - area.min.x, area.max.y - area.min.y);
+    return build_placed(
+        build,
+        spread <= 2 * THRONG_MAX_EXTENT ||
+            THR_REFUSE(
+                build->error,
+                "%s:%u: this row spreads the scenario over %g km, and a world spans at most %g; "
+                "are the coordinates in metres?",
+                table->path, table->lines[row], spread / 1000, 2 * THRONG_MAX_EXTENT / 1000));
+}
+
+bool thr_build_read_walls(Build *build, const char *path) {
+    static const ColumnSpec columns[] = {
+        {"x1", COLUMN_REQUIRED, "m"}, {"y1", COLUMN_REQUIRED, "m"}, {"x2", COLUMN_REQUIRED, "m"},
+        {"y2", COLUMN_REQUIRED, "m"}, {"id", COLUMN_SKIPPED, NULL},
+    };
+    return build_placed(build,
+                        !*path || thr_table_read(&build->walls, path, columns, THR_COUNT(columns),
+                                                 build->host, build->error));
+}
+
+bool thr_build_add_walls(Build *build) {
+    const Table *table = &build->walls;
+    for (size_t row = 0; row < table->rows; row++) {
+        ThrongWall wall = {table_value(table, row, 0, 0), table_value(table, row, 1, 0),
+                           table_value(table, row, 2, 0), table_value(table, row, 3, 0)};
+        if (!throng_world_add_walls(build->world, &wall, 1, build->error)) {
+            return build_placed(build, thr_table_blame(table, row, build->error));
+        }
+    }
+    return true;
 }
 
 ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongHostDef *host,
                                    ThrongError *error) {
-    Build build = {.settings = &scenario->settings,
+    const Settings *settings = &scenario->settings;
+    const ScenarioKind *kind = thr_settings_kind(settings);
+    Build build = {.settings = settings,
                    .host = host,
                    .error = error,
-                   .count = scenario->settings.agents,
-                   .area = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}};
-    bool filled = fill_world(&build);
+                   .count = settings->agents,
+                   .area = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}},
+                   .map = {.def = {.cell_size = settings->cell_size}}};
+    for (int i = 0; i < SCENARIO_KINDS; i++) {
+        if (settings->kinds_set >> i & 1 && thr_scenario_kinds[i] != kind) {
+            thr_build_note(&build, "%s: skipping [%s], since its kind is %s", scenario->name,
+                           thr_scenario_kinds[i]->name, kind->name);
+        }
+    }
+    bool filled = kind->build(&build);
     // The inputs go before the step's own memory is touched, so the two never add up.
     thr_block_release(&build.map.block);
-    thr_table_release(&build.walkers);
+    thr_table_release(&build.agents);
     thr_table_release(&build.walls);
-    if (filled && throng_world_prepare(build.world, (float)scenario->settings.dt, error)) {
+    if (filled && throng_world_prepare(build.world, (float)thr_settings_dt(settings), error)) {
         return build.world;
     }
     if (!build.error_is_placed) {

@@ -1,10 +1,16 @@
-// Building a scenario's world. Each source of walkers first plans the world, then fills it.
+// Building a scenario's world: what the kinds share.
 #ifndef THRONG_SCENARIO_BUILD_H
 #define THRONG_SCENARIO_BUILD_H
 
+#include "base/error.h"
 #include "scenario/map_file.h"
 #include "scenario/settings.h"
 #include "scenario/table.h"
+
+// Where neither a count, a table nor a map says how many.
+enum {
+    BUILD_USUAL_COUNT = 100000
+};
 
 typedef struct Area {
     ThrongPoint min, max;
@@ -15,54 +21,42 @@ static inline void area_include(Area *area, double x, double y) {
                    {fmax(area->max.x, x), fmax(area->max.y, y)}};
 }
 
-enum {
-    BUILD_BATCH = 256,
-    BUILD_DISTRICT_DESTINATIONS = 6,
-};
-
-typedef struct Build {
+// The map and the tables are released for the kind when it is done.
+struct Build {
     const Settings *settings;
     const ThrongHostDef *host;
     ThrongError *error;
-    bool error_is_placed; // it names its file already
+    bool error_is_placed; // it names its file already; else it gets the scenario's name
 
-    // The plan.
-    size_t count;
-    Area area; // of the walkers and their goals
+    size_t count; // starts as the scenario's `agents`, which may be 0
+    Area area;    // of the agents and their goals; starts empty
     OwnedMap map;
-    Table walkers, walls;
-
+    Table agents, walls;
     ThrongWorld *world;
-    ThrongWalker batch[BUILD_BATCH];
-    size_t batched;
-} Build;
+};
 
-typedef struct WalkerSource {
-    bool (*plan)(Build *build); // sets the count and the area, and may make a map
-    bool (*fill)(Build *build); // calls thr_build_add for each walker
-    ThrongArrival on_arrival;   // unless the scenario says otherwise
-} WalkerSource;
-
-extern const WalkerSource thr_walkers_from_table, thr_plaza_layout, thr_circle_layout,
-    thr_streets_layout;
-
-// Refuses a crowd that cannot fit the host's memory, before any of it is made.
-bool thr_build_check_memory(const Build *build, size_t extra_bytes_per_walker);
-
-bool thr_build_add(Build *build, const ThrongWalker *walker);
-
-// Adds a walker that is already under way, so that a run starts in steady work. Its speed is
-// `pace` times the crowd's.
-bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, float pace);
-
-static inline double build_density(const Build *build, double otherwise) {
-    return isnan(build->settings->density) ? otherwise : build->settings->density;
+// Passes on the result of a call whose errors name their file.
+static inline bool build_placed(Build *build, bool ok) {
+    build->error_is_placed = !ok;
+    return ok;
 }
 
-bool thr_walls_table_read(Build *build);
-bool thr_walls_table_add(Build *build);
+// Refuses a count that cannot fit the host's memory, before any of it is made.
+bool thr_build_check_memory(const Build *build, size_t bytes_per_agent);
 
-// Draws a map of separate districts for build->count walkers.
-bool thr_generate_districts(Build *build, double density);
+// The host's and the scenario's choices, with the origin amid build->area and room for no agent.
+ThrongWorldDef thr_build_world_def(const Build *build);
+
+THR_PRINTF(2) void thr_build_note(const Build *build, const char *format, ...);
+
+// Reads build->agents, and sets the count to the rows that are used.
+bool thr_build_read_agents(Build *build, const char *path, const ColumnSpec *columns, size_t count);
+
+// Grows the area around a place from a row of a table, and refuses one that strays too far.
+bool thr_build_include(Build *build, const Table *table, size_t row, double x, double y);
+
+// An empty path gives no walls.
+bool thr_build_read_walls(Build *build, const char *path);
+bool thr_build_add_walls(Build *build);
 
 #endif

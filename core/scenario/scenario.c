@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 const char *throng_builtin_name(size_t index) {
@@ -13,6 +14,14 @@ const char *throng_builtin_name(size_t index) {
         builtin++;
     }
     return builtin->name;
+}
+
+const char *throng_builtin_for_map(const char *path) {
+    const char *dot = strrchr(path, '.');
+    if (dot && (strcasecmp(dot, ".osm") == 0 || strcasecmp(dot, ".pbf") == 0)) {
+        return "traffic";
+    }
+    return dot && strcasecmp(dot, ".png") == 0 ? "maze" : "streets";
 }
 
 static bool open_text(ThrongScenario *scenario, const char *name, Text *text, ThrongError *error) {
@@ -71,12 +80,16 @@ bool throng_scenario_set(ThrongScenario *scenario, const char *key, const char *
 
 ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario) {
     const Settings *settings = &scenario->settings;
+    const ScenarioKind *kind = thr_settings_kind(settings);
     return (ThrongScenarioInfo){.name = scenario->name,
                                 .description = settings->description,
                                 .agents = settings->agents,
-                                .sized_by_file = *settings->map || *settings->agents_file,
+                                .sized_by_file = *settings->map || kind->has_agents_file(settings),
                                 .steps = settings->steps,
                                 .seed = settings->seed,
-                                .dt = (float)settings->dt,
+                                .dt = (float)thr_settings_dt(settings),
+                                .phases =
+                                    kind->model->phases | THRONG_PHASE_BIT(THRONG_PHASE_SERIAL),
+                                .quality_floor = settings->quality_floor,
                                 .version = scenario->standard ? settings->version : 0};
 }

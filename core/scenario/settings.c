@@ -8,109 +8,97 @@
 #include <strings.h>
 #include <unistd.h>
 
-typedef enum ValueKind {
-    VALUE_COUNT,  // uint64_t from min to max
-    VALUE_DOUBLE, // from min to max
-    VALUE_FLOAT,  // of the crowd, whose own check knows the range
-    VALUE_INT,    // from min to max
-    VALUE_SWITCH,
-    VALUE_CHOICE, // int: the index into `choices`
-    VALUE_TEXT,
-    VALUE_PATH,
-} ValueKind;
+const ScenarioKind *const thr_scenario_kinds[SCENARIO_KINDS] = {&thr_crowd_kind, &thr_cars_kind,
+                                                                &thr_ghosts_kind};
 
-typedef struct Key {
-    const char *section, *name;
-    size_t offset, size;
-    ValueKind kind;
-    bool same_work; // reference checksums are keyed by it, or it changes nothing
-    double min, max;
-    const char *const *choices;
-} Key;
-
-#define FIELD(field) .offset = offsetof(Settings, field), .size = sizeof(((Settings *)0)->field)
-
-static const char *const KINDS[] = {"crowd", NULL};
-static const char *const LAYOUTS[] = {"plaza", "circle", "streets", NULL};
-static const char *const ARRIVALS[] = {"stay", "wander", "tour", NULL};
+static const char *const KINDS[] = {"crowd", "cars", "ghosts", NULL};
 static const char *const SWITCHES[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
 
 static const Key KEYS[] = {
-    {"scenario", "kind", FIELD(kind), VALUE_CHOICE, .choices = KINDS},
-    {"scenario", "description", FIELD(description), VALUE_TEXT, .same_work = true},
-    {"scenario", "version", FIELD(version), VALUE_COUNT, .min = 0, .max = 1e9},
-    {"scenario", "agents", FIELD(agents), VALUE_COUNT, true, .min = 1, .max = THRONG_MAX_AGENTS},
-    {"scenario", "steps", FIELD(steps), VALUE_COUNT, true, .min = 0, .max = 1e12},
-    {"scenario", "seed", FIELD(seed), VALUE_COUNT, true, .min = 0, .max = INFINITY},
-    {"scenario", "dt", FIELD(dt), VALUE_DOUBLE, .min = THRONG_MIN_DT, .max = THRONG_MAX_DT},
-    {"scenario", "map", FIELD(map), VALUE_PATH},
-    {"scenario", "cell_size", FIELD(cell_size), VALUE_DOUBLE, .min = THRONG_MIN_CELL_SIZE,
+    {"kind", FIELD(kind), VALUE_CHOICE, .choices = KINDS},
+    {"description", FIELD(description), VALUE_TEXT, .same_work = true},
+    {"version", FIELD(version), VALUE_COUNT, .min = 0, .max = 1e9},
+    {"quality_floor", FIELD(quality_floor), VALUE_DOUBLE, true, .min = 0, .max = 1e9},
+    {"agents", FIELD(agents), VALUE_COUNT, true, .min = 1, .max = THRONG_MAX_AGENTS},
+    {"steps", FIELD(steps), VALUE_COUNT, true, .min = 0, .max = 1e12},
+    {"seed", FIELD(seed), VALUE_COUNT, true, .min = 0, .max = INFINITY},
+    {"dt", FIELD(dt), VALUE_DOUBLE, .min = THRONG_MIN_DT, .max = THRONG_MAX_DT},
+    {"map", FIELD(map), VALUE_PATH},
+    {"cell_size", FIELD(cell_size), VALUE_DOUBLE, .min = THRONG_MIN_CELL_SIZE,
      .max = THRONG_MAX_CELL_SIZE},
-    {"scenario", "origin_x", FIELD(origin.x), VALUE_DOUBLE, .min = -THRONG_MAX_ORIGIN,
+    {"origin_x", FIELD(origin.x), VALUE_DOUBLE, .min = -THRONG_MAX_ORIGIN,
      .max = THRONG_MAX_ORIGIN},
-    {"scenario", "origin_y", FIELD(origin.y), VALUE_DOUBLE, .min = -THRONG_MAX_ORIGIN,
+    {"origin_y", FIELD(origin.y), VALUE_DOUBLE, .min = -THRONG_MAX_ORIGIN,
      .max = THRONG_MAX_ORIGIN},
-    {"crowd", "agents_file", FIELD(agents_file), VALUE_PATH},
-    {"crowd", "walls_file", FIELD(walls_file), VALUE_PATH},
-    {"crowd", "layout", FIELD(layout), VALUE_CHOICE, .choices = LAYOUTS},
-    {"crowd", "density", FIELD(density), VALUE_DOUBLE, .min = 1e-6, .max = 1e6},
-    {"crowd", "destinations", FIELD(destinations), VALUE_COUNT, .min = 2, .max = 10000},
-    {"crowd", "radius", FIELD(crowd.radius), VALUE_FLOAT},
-    {"crowd", "speed", FIELD(crowd.speed), VALUE_FLOAT},
-    {"crowd", "max_speed", FIELD(crowd.max_speed), VALUE_FLOAT},
-    {"crowd", "neighbor_radius", FIELD(crowd.neighbor_radius), VALUE_FLOAT},
-    {"crowd", "max_neighbors", FIELD(crowd.max_neighbors), VALUE_INT, .min = 0,
-     .max = THRONG_MAX_NEIGHBORS},
-    {"crowd", "time_horizon", FIELD(crowd.time_horizon), VALUE_FLOAT},
-    {"crowd", "wall_horizon", FIELD(crowd.wall_horizon), VALUE_FLOAT},
-    {"crowd", "sidestep", FIELD(crowd.sidestep.enabled), VALUE_SWITCH},
-    {"crowd", "sidestep_turn", FIELD(crowd.sidestep.turn), VALUE_FLOAT},
-    {"crowd", "sidestep_limit", FIELD(crowd.sidestep.limit), VALUE_FLOAT},
-    {"crowd", "sidestep_relax", FIELD(crowd.sidestep.relax), VALUE_FLOAT},
-    {"crowd", "sidestep_wall_relax", FIELD(crowd.sidestep.wall_relax), VALUE_FLOAT},
-    {"crowd", "blocked_speed", FIELD(crowd.sidestep.blocked_speed), VALUE_FLOAT},
-    {"crowd", "blocked_gap", FIELD(crowd.sidestep.blocked_gap), VALUE_FLOAT},
-    {"crowd", "on_arrival", FIELD(on_arrival), VALUE_CHOICE, .choices = ARRIVALS},
-    {"crowd", "arrival_radius", FIELD(crowd.arrival_radius), VALUE_FLOAT},
-    {"crowd", "wander_range", FIELD(crowd.wander_range), VALUE_FLOAT},
 };
-_Static_assert(THR_COUNT(KEYS) <= SETTING_MOST_KEYS, "raise SETTING_MOST_KEYS");
+
+// Keys are numbered by section: each kind's in turn, then those of [scenario].
+static const ScenarioKind *section_of(size_t key_number) {
+    static const ScenarioKind common = {
+        .name = "scenario", .keys = KEYS, .key_count = THR_COUNT(KEYS)};
+    const size_t section = key_number / KEYS_PER_SECTION;
+    return section < SCENARIO_KINDS ? thr_scenario_kinds[section] : &common;
+}
+
+// NULL for a number that no key has.
+static const Key *key_of(size_t key_number) {
+    const ScenarioKind *section = section_of(key_number);
+    const size_t index = key_number % KEYS_PER_SECTION;
+    return index < section->key_count ? &section->keys[index] : NULL;
+}
 
 void thr_settings_default(Settings *settings) {
-    const ThrongWorldDef world = throng_default_world_def();
-    *settings = (Settings){.steps = 100,
-                           .seed = world.seed,
-                           .dt = 0.1,
+    *settings = (Settings){.kind = SETTING_UNSET,
+                           .steps = 100,
+                           .seed = throng_default_world_def().seed,
+                           .dt = NAN,
                            .cell_size = 1,
-                           .origin = {NAN, NAN},
-                           .crowd = world.crowd,
-                           .layout = SETTING_UNSET,
-                           .on_arrival = SETTING_UNSET,
-                           .density = NAN};
+                           .origin = {NAN, NAN}};
+    for (int i = 0; i < SCENARIO_KINDS; i++) {
+        thr_scenario_kinds[i]->set_defaults(settings);
+    }
+}
+
+const ScenarioKind *thr_settings_kind(const Settings *settings) {
+    const int first_set = settings->kinds_set ? __builtin_ctz(settings->kinds_set) : 0;
+    return thr_scenario_kinds[settings->kind == SETTING_UNSET ? first_set : settings->kind];
+}
+
+double thr_settings_dt(const Settings *settings) {
+    return isnan(settings->dt) ? thr_settings_kind(settings)->usual_dt(settings) : settings->dt;
 }
 
 bool thr_settings_find(const char *section, const char *name, size_t *key, ThrongError *error) {
-    ThrongSuggestion near_section = {.word = section}, near_name = {.word = name};
-    const Key *nearest = KEYS;
-    for (size_t i = 0; i < THR_COUNT(KEYS); i++) {
-        if (strcasecmp(section, KEYS[i].section) == 0 && strcasecmp(name, KEYS[i].name) == 0) {
-            *key = i;
+    ThrongSuggestion near_section = {.word = section};
+    size_t least_edits = SIZE_MAX;
+    for (size_t number = 0; number < SETTING_MOST_KEYS; number++) {
+        if (!key_of(number)) {
+            continue;
+        }
+        const bool in_section = strcasecmp(section, section_of(number)->name) == 0;
+        if (in_section && strcasecmp(name, key_of(number)->name) == 0) {
+            *key = number;
             return true;
         }
-        throng_suggest(&near_section, KEYS[i].section);
-        throng_suggest(&near_name, KEYS[i].name);
-        nearest = near_name.name == KEYS[i].name ? &KEYS[i] : nearest;
+        throng_suggest(&near_section, section_of(number)->name);
+        ThrongSuggestion near = {.word = name};
+        throng_suggest(&near, key_of(number)->name);
+        // Of equally near names, one in the section given.
+        if (near.edits < least_edits || (near.edits == least_edits && in_section)) {
+            least_edits = near.edits;
+            *key = number;
+        }
     }
     if (*section && near_section.edits > 0) {
         return THR_REFUSE(error, "unknown section [%.60s]; did you mean [%s]?", section,
                           near_section.name);
     }
-    if (near_name.edits == 0) {
-        return THR_REFUSE(error, "'%s' belongs in the section [%s], as %s.%s", nearest->name,
-                          nearest->section, nearest->section, nearest->name);
+    const char *home = section_of(*key)->name, *nearest = key_of(*key)->name;
+    if (least_edits == 0) {
+        return THR_REFUSE(error, "'%s' belongs in the section [%s], as %s.%s", nearest, home, home,
+                          nearest);
     }
-    return THR_REFUSE(error, "unknown key '%.60s'; did you mean %s.%s?", name, nearest->section,
-                      nearest->name);
+    return THR_REFUSE(error, "unknown key '%.60s'; did you mean %s.%s?", name, home, nearest);
 }
 
 typedef union Value {
@@ -213,18 +201,25 @@ static bool parse_value(const Key *key, const char *text, const char *folder, Va
 
 bool thr_settings_apply(Settings *settings, size_t key_number, const char *value,
                         const char *folder, bool *changes_work, ThrongError *error) {
-    const Key *key = &KEYS[key_number];
+    const ScenarioKind *section = section_of(key_number);
+    const Key *key = key_of(key_number);
     char *field = (char *)settings + key->offset;
     Value fresh = {.text = ""}, old;
     if (!parse_value(key, value, folder, &fresh, error)) {
         return false;
     }
+    const double old_dt = thr_settings_dt(settings);
     memcpy(old.text, field, key->size);
     memcpy(field, fresh.text, key->size);
-    if (!throng_check_crowd_def(&settings->crowd, error)) {
+    if (section->model && !section->check(settings, error)) {
         memcpy(field, old.text, key->size);
         return false;
     }
-    *changes_work |= !key->same_work && memcmp(old.text, fresh.text, key->size) != 0;
+    settings->kinds_set |= section->model ? 1U << key_number / KEYS_PER_SECTION : 0;
+    const bool changed = field == (char *)&settings->dt
+                             ? settings->dt != old_dt
+                             : memcmp(old.text, fresh.text, key->size) != 0;
+    *changes_work |=
+        changed && !key->same_work && (!section->model || section == thr_settings_kind(settings));
     return true;
 }

@@ -1,39 +1,33 @@
-// Every key of a scenario: its name, its kind of value and its default.
+// A scenario's keys: their names, kinds of value and defaults. Each model's are in its own folder.
 #ifndef THRONG_SCENARIO_SETTINGS_H
 #define THRONG_SCENARIO_SETTINGS_H
 
-#include "throng/scenario.h"
-
-enum {
-    SETTING_TEXT_ROOM = 4096,
-    SETTING_MOST_KEYS = 64,
-    SETTING_UNSET = -1,
-};
-
-typedef enum Layout {
-    LAYOUT_PLAZA,
-    LAYOUT_CIRCLE,
-    LAYOUT_STREETS,
-} Layout;
+#include "scenario/cars/settings.h"
+#include "scenario/crowd/settings.h"
+#include "scenario/ghosts/settings.h"
 
 // Where a default depends on the rest, a choice is SETTING_UNSET, a number NaN, a count 0 and a
 // path empty.
-typedef struct Settings {
+struct Settings {
     int kind;
     char description[SETTING_TEXT_ROOM];
     uint64_t version, agents, steps, seed;
-    double dt, cell_size;
+    double dt, cell_size, quality_floor;
     ThrongPoint origin;
     char map[SETTING_TEXT_ROOM];
+    unsigned kinds_set; // a bit for each kind with a key that was given
 
-    ThrongCrowdDef crowd;
-    int layout, on_arrival;
-    double density;
-    uint64_t destinations;
-    char agents_file[SETTING_TEXT_ROOM], walls_file[SETTING_TEXT_ROOM];
-} Settings;
+    CrowdSettings crowd;
+    CarSettings cars;
+    GhostSettings ghosts;
+};
 
 void thr_settings_default(Settings *settings);
+
+// The kind given, or else the first whose section has a key.
+const ScenarioKind *thr_settings_kind(const Settings *settings);
+
+double thr_settings_dt(const Settings *settings);
 
 // The number of a key, below SETTING_MOST_KEYS, or an error that suggests the nearest.
 bool thr_settings_find(const char *section, const char *name, size_t *key, ThrongError *error);

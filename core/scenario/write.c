@@ -1,37 +1,20 @@
-// Dumps and trajectories, streamed in batches.
-#include "scenario/number.h"
+// Dumps and trajectories.
+#include "scenario/write.h"
 
+#include "base/error.h"
+#include "scenario/kind.h"
 #include "world/world.h"
 
-#include <string.h>
-
-enum {
-    BATCH = 256,
-    LINE_ROOM = 16 * NUMBER_ROOM,
-};
-
-typedef struct Row {
-    size_t id;
-    uint64_t frame;
-    ThrongPoint origin;
-    const ThrongWalker *walker;
-} Row;
-
-typedef char *RowWriter(char *out, const Row *row);
-
-static bool write_rows(ThrongWorld *world, uint64_t frame, RowWriter *put_row, FILE *stream,
-                       ThrongError *error) {
+bool thr_write_rows(ThrongWorld *world, RowSource source, FILE *stream, ThrongError *error) {
     const size_t total = throng_world_agent_count(world);
-    for (size_t first = 0; first < total && !ferror(stream); first += BATCH) {
-        ThrongWalker walkers[BATCH];
-        size_t count = total - first < BATCH ? total - first : BATCH;
-        if (!throng_world_read_walkers(world, first, count, walkers, error)) {
+    for (size_t first = 0; first < total && !ferror(stream); first += WRITE_BATCH) {
+        size_t count = total - first < WRITE_BATCH ? total - first : WRITE_BATCH;
+        if (!source.read(world, first, count, source.batch, error)) {
             return false;
         }
         for (size_t i = 0; i < count; i++) {
-            char line[LINE_ROOM];
-            char *end = put_row(
-                line, &(Row){first + i, frame, throng_world_def(world)->origin, &walkers[i]});
+            char line[WRITE_LINE_ROOM];
+            char *end = source.put(thr_put_count(line, first + i), world, source.batch, i);
             *end++ = '\n';
             (void)fwrite(line, 1, (size_t)(end - line), stream);
         }
@@ -39,40 +22,13 @@ static bool write_rows(ThrongWorld *world, uint64_t frame, RowWriter *put_row, F
     return true;
 }
 
-static char *put_cell(char *out, char separator, double origin, double value) {
-    *out++ = separator;
-    return thr_put_number(out, origin, (float)(value - origin));
-}
-
-static char *put_state(char *out, const Row *row) {
-    const ThrongWalker *walker = row->walker;
-    out = thr_put_count(out, row->id);
-    out = put_cell(out, ',', row->origin.x, walker->x);
-    out = put_cell(out, ',', row->origin.y, walker->y);
-    out = put_cell(out, ',', 0, walker->vx);
-    out = put_cell(out, ',', 0, walker->vy);
-    out = put_cell(out, ',', row->origin.x, walker->goal_x);
-    out = put_cell(out, ',', row->origin.y, walker->goal_y);
-    out = put_cell(out, ',', 0, walker->radius);
-    out = put_cell(out, ',', 0, walker->speed);
-    out = put_cell(out, ',', 0, walker->max_speed);
-    return put_cell(out, ',', 0, walker->sidestep);
-}
-
-static char *put_state_and_pref(char *out, const Row *row) {
-    out = put_state(out, row);
-    if (!row->walker->has_pref) {
-        return stpcpy(out, ",,");
-    }
-    return put_cell(put_cell(out, ',', 0, row->walker->pref_vx), ',', 0, row->walker->pref_vy);
-}
-
 bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
-    // Columns that would be empty throughout are left out.
-    const bool any_pref = world->crowd.store.columns[WALKER_PREF_X] != NULL;
-    (void)fprintf(stream, "id,x,y,vx,vy,goal_x,goal_y,radius,speed,max_speed,sidestep_angle%s\n",
-                  any_pref ? ",pref_vx,pref_vy" : "");
-    return write_rows(world, 0, any_pref ? put_state_and_pref : put_state, stream, error);
+    for (int i = 0; i < SCENARIO_KINDS && !world->models[1]; i++) {
+        if (thr_scenario_kinds[i]->model == world->models[0]) {
+            return thr_scenario_kinds[i]->write_dump(world, stream, error);
+        }
+    }
+    return THR_REFUSE(error, "a dump is of a world with one kind of agent");
 }
 
 void throng_write_trajectory_header(FILE *stream, float dt) {
@@ -81,16 +37,31 @@ void throng_write_trajectory_header(FILE *stream, float dt) {
     (void)fprintf(stream, "# framerate: %s fps\n# id frame x/m y/m z/m\n", rate);
 }
 
-static char *put_position(char *out, const Row *row) {
-    out = thr_put_count(out, row->id);
+typedef struct FrameBatch {
+    uint64_t frame;
+    ThrongPoint positions[WRITE_BATCH];
+} FrameBatch;
+
+static bool read_frame(ThrongWorld *world, size_t first, size_t count, void *batch,
+                       ThrongError *error) {
+    return throng_world_read_positions(world, first, count, ((FrameBatch *)batch)->positions,
+                                       error);
+}
+
+static char *put_position(char *out, const ThrongWorld *world, const void *batch, size_t index) {
+    const FrameBatch *frame = batch;
+    const ThrongPoint origin = world->def.origin, at = frame->positions[index];
     *out++ = ' ';
-    out = thr_put_count(out, row->frame);
-    out = put_cell(out, ' ', row->origin.x, row->walker->x);
-    out = put_cell(out, ' ', row->origin.y, row->walker->y);
+    out = thr_put_count(out, frame->frame);
+    *out++ = ' ';
+    out = thr_put_number(out, origin.x, (float)(at.x - origin.x));
+    *out++ = ' ';
+    out = thr_put_number(out, origin.y, (float)(at.y - origin.y));
     return stpcpy(out, " 0");
 }
 
 bool throng_write_trajectory_frame(ThrongWorld *world, uint64_t frame, FILE *stream,
                                    ThrongError *error) {
-    return write_rows(world, frame, put_position, stream, error);
+    FrameBatch batch = {frame};
+    return thr_write_rows(world, (RowSource){read_frame, put_position, &batch}, stream, error);
 }

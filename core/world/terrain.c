@@ -111,10 +111,10 @@ bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places
 
 static void assign_routes(void *context, int worker) {
     const ThrongWorld *world = context;
-    const WalkerStore *store = &world->crowd.store;
-    const float *goal_x = walker_floats(store, WALKER_GOAL_X);
-    const float *goal_y = walker_floats(store, WALKER_GOAL_Y);
-    uint32_t *route = walker_ints(store, WALKER_ROUTE);
+    const BodyStore *store = &world->crowd.store;
+    const float *goal_x = store_floats(store, WALKER_GOAL_X);
+    const float *goal_y = store_floats(store, WALKER_GOAL_Y);
+    uint32_t *route = store_ints(store, WALKER_ROUTE);
     Span rows = thr_share(store->count, worker, world->def.threads);
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         Tile tile;

@@ -76,8 +76,8 @@ static bool require_columns(ThrongWorld *world, const ThrongWalker *walker, Thro
     row_of(world, walker, 0, row);
     for (int column = WALKER_FIRST_OPTIONAL; column < WALKER_COLUMNS; column++) {
         uint32_t usual = thr_crowd_usual_value(&world->crowd, (WalkerColumn)column);
-        if (row[column] != usual && !thr_store_require(&world->crowd.store, &world->def.allocator,
-                                                       (WalkerColumn)column, usual, error)) {
+        if (row[column] != usual &&
+            !thr_store_require(&world->crowd.store, &world->def.allocator, column, usual, error)) {
             return false;
         }
     }
@@ -86,24 +86,17 @@ static bool require_columns(ThrongWorld *world, const ThrongWalker *walker, Thro
 
 static void append_walker(ThrongWorld *world, const ThrongWalker *walker) {
     Crowd *crowd = &world->crowd;
-    WalkerStore *store = &crowd->store;
+    BodyStore *store = &crowd->store;
     uint32_t row[WALKER_COLUMNS];
     row_of(world, walker, store->count, row);
-    for (int column = 0; column < WALKER_COLUMNS; column++) {
-        if (store->columns[column]) {
-            store->columns[column][store->count] = row[column];
-        }
-    }
-    Tile goal;
-    if (row[WALKER_ROUTE] != THR_NO_ROUTE &&
-        thr_open_tile_at(&world->terrain.map,
-                         (Vec2){walker_floats(store, WALKER_GOAL_X)[store->count],
-                                walker_floats(store, WALKER_GOAL_Y)[store->count]},
-                         &goal)) {
-        *tile_flags(&world->terrain.map, goal) |= TILE_DESTINATION;
+    thr_store_append(store, row, WALKER_COLUMNS);
+    const Vec2 goal = {store_floats(store, WALKER_GOAL_X)[store->count - 1],
+                       store_floats(store, WALKER_GOAL_Y)[store->count - 1]};
+    Tile tile;
+    if (row[WALKER_ROUTE] != THR_NO_ROUTE && thr_open_tile_at(&world->terrain.map, goal, &tile)) {
+        *tile_flags(&world->terrain.map, tile) |= TILE_DESTINATION;
         world->routes_stale = true;
     }
-    store->count++;
     crowd->least_radius = thr_min(crowd->least_radius, walker->radius);
     crowd->largest_radius = thr_max(crowd->largest_radius, walker->radius);
     crowd->fastest = thr_max(crowd->fastest, walker->max_speed);
@@ -111,7 +104,7 @@ static void append_walker(ThrongWorld *world, const ThrongWalker *walker) {
 
 bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
                               ThrongError *error) {
-    const WalkerStore *store = &world->crowd.store;
+    const BodyStore *store = &world->crowd.store;
     if (count > store->capacity - store->count) {
         return THR_REFUSE(error, "the world has room for %u walkers; raise walker_capacity",
                           store->capacity);
@@ -127,18 +120,8 @@ bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, s
     for (size_t i = 0; i < count; i++) {
         append_walker(world, &walkers[i]);
     }
-    world->rows_known = false;
-    return true;
-}
 
-static void note_rows(void *context, int worker) {
-    const ThrongWorld *world = context;
-    const uint32_t *ids = walker_ints(&world->crowd.store, WALKER_ID);
-    uint32_t *row_of_id = world->row_of_id.data;
-    Span rows = thr_share(world->crowd.store.count, worker, world->def.threads);
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        row_of_id[ids[row]] = row;
-    }
+    return true;
 }
 
 static ThrongWalker walker_at(const ThrongWorld *world, uint32_t row) {
@@ -165,22 +148,10 @@ static ThrongWalker walker_at(const ThrongWorld *world, uint32_t row) {
 
 bool throng_world_read_walkers(ThrongWorld *world, size_t first, size_t count,
                                ThrongWalker *walkers, ThrongError *error) {
-    const WalkerStore *store = &world->crowd.store;
-    if (first > store->count || count > store->count - first) {
-        return THR_REFUSE(error, "cannot read %zu walkers from id %zu: the world has %u", count,
-                          first, store->count);
+    const uint32_t *rows =
+        thr_store_rows(&world->crowd.store, &world->def.allocator, first, count, error);
+    for (size_t i = 0; rows && i < count; i++) {
+        walkers[i] = walker_at(world, rows[first + i]);
     }
-    if (!world->rows_known) {
-        if (!thr_block_grow(&world->row_of_id, &world->def.allocator,
-                            store->count * sizeof(uint32_t), "reading the walkers", error)) {
-            return false;
-        }
-        thr_team_run_one(world->def.threads, note_rows, world);
-        world->rows_known = true;
-    }
-    const uint32_t *row_of_id = world->row_of_id.data;
-    for (size_t i = 0; i < count; i++) {
-        walkers[i] = walker_at(world, row_of_id[first + i]);
-    }
-    return true;
+    return rows != NULL;
 }

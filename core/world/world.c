@@ -8,10 +8,6 @@ ThrongWorldDef throng_default_world_def(void) {
     return (ThrongWorldDef){.threads = 1, .seed = 1, .crowd = throng_default_crowd_def()};
 }
 
-size_t throng_bytes_per_walker(void) {
-    return CROWD_BYTES_PER_WALKER;
-}
-
 static bool check_def(const ThrongWorldDef *def, ThrongError *error) {
     if (def->walker_capacity > THRONG_MAX_AGENTS) {
         return THR_REFUSE(error, "%zu walkers are too many; a world holds at most %d",
@@ -42,22 +38,35 @@ ThrongWorld *throng_world_create(const ThrongWorldDef *def, ThrongError *error) 
     ThrongWorld *world = block.data;
     *world = (ThrongWorld){.def = *def, .block = block};
     world->def.isa = def->isa == THRONG_ISA_AUTO ? throng_best_isa() : def->isa;
-    if (!thr_crowd_create(&world->crowd, &world->def, &world->terrain, error)) {
-        throng_world_destroy(world);
-        return NULL;
+    if (def->walker_capacity > 0) {
+        thr_world_attach(world, &thr_crowd_model);
+        if (!thr_crowd_create(&world->crowd, &world->def, &world->terrain, error)) {
+            throng_world_destroy(world);
+            return NULL;
+        }
     }
     return world;
+}
+
+void thr_world_attach(ThrongWorld *world, const Model *model) {
+    const Model **free_place = world->models;
+    while (*free_place) {
+        free_place++;
+    }
+    *free_place = model;
 }
 
 void throng_world_destroy(ThrongWorld *world) {
     if (!world) {
         return;
     }
-    thr_crowd_destroy(&world->crowd);
+    for (const Model *const *model = world->models; *model; model++) {
+        (*model)->destroy(world);
+    }
     thr_routes_destroy(&world->terrain.routes);
     thr_tile_map_destroy(&world->terrain.map);
     thr_walls_destroy(&world->terrain.walls);
-    thr_block_release(&world->row_of_id);
+
     thr_block_release(&world->block);
 }
 
@@ -66,49 +75,40 @@ const ThrongWorldDef *throng_world_def(const ThrongWorld *world) {
 }
 
 size_t throng_world_agent_count(const ThrongWorld *world) {
-    return world->crowd.store.count;
+    size_t count = 0;
+    for (const Model *const *model = world->models; *model; model++) {
+        count += (*model)->agent_count(world);
+    }
+    return count;
+}
+
+bool throng_world_read_positions(ThrongWorld *world, size_t first, size_t count,
+                                 ThrongPoint *positions, ThrongError *error) {
+    for (const Model *const *model = world->models; *model; model++) {
+        const size_t agents = (*model)->agent_count(world);
+        const size_t skipped = first < agents ? first : agents;
+        const size_t taken = count < agents - skipped ? count : agents - skipped;
+        if (taken > 0 && !(*model)->read_positions(world, skipped, taken, positions, error)) {
+            return false;
+        }
+        first -= skipped;
+        count -= taken;
+        positions += taken;
+    }
+    return count == 0 ||
+           THR_REFUSE(error, "cannot read so many positions: the world has %zu agents",
+                      throng_world_agent_count(world));
 }
 
 bool throng_world_prepare(ThrongWorld *world, float dt, ThrongError *error) {
     const RangeCheck check = {"dt", dt, THRONG_MIN_DT, THRONG_MAX_DT};
-    if (!thr_check_ranges(&check, 1, error)) {
-        return false;
+    bool ready = thr_check_ranges(&check, 1, error);
+    // From the last, since the walkers size their scratch by the walls' index as the others leave
+    // it.
+    for (int i = WORLD_MOST_MODELS - 1; ready && i >= 0; i--) {
+        ready = !world->models[i] || world->models[i]->prepare(world, dt, error);
     }
-    ThrongArrival arrival = world->def.crowd.on_arrival;
-    if (arrival == THRONG_ARRIVAL_TOUR && !terrain_has_map(&world->terrain)) {
-        return THR_REFUSE(error, "on_arrival = tour needs a map; give one, or use stay or wander");
-    }
-    if (arrival == THRONG_ARRIVAL_WANDER && terrain_has_map(&world->terrain)) {
-        return THR_REFUSE(error, "on_arrival = wander draws goals inside a map's walls; use tour");
-    }
-    return thr_world_route_walkers(world, error) &&
-           thr_walls_index(&world->terrain.walls, &world->def.allocator,
-                           thr_crowd_wall_reach(&world->crowd, dt), error) &&
-           thr_crowd_prepare(&world->crowd, error);
-}
-
-// Returns the nanoseconds that the whole team worked.
-static int64_t step_crowd(ThrongWorld *world, float dt) {
-    WorldTotals *totals = &world->totals;
-    Stage stages[CROWD_STAGES];
-    thr_crowd_plan_step(&world->crowd, dt, world->step_number, stages);
-    totals->threads = thr_team_run(world->def.threads, stages, CROWD_STAGES);
-    CrowdTally tally = thr_crowd_finish_step(&world->crowd, stages, totals->phases);
-    world->rows_known = false;
-
-    totals->walker_steps += world->crowd.store.count;
-    totals->speed += (double)tally.speed / TALLY_UNIT;
-    totals->progress += (double)tally.progress / TALLY_UNIT;
-    totals->overlapping += (double)tally.overlapping;
-    // Walkers that stay are counted at their goals again by every step.
-    bool staying = world->def.crowd.on_arrival == THRONG_ARRIVAL_STAY;
-    totals->arrivals = (staying ? 0 : totals->arrivals) + (uint64_t)tally.arrivals;
-
-    int64_t parallel = 0;
-    for (int stage = 0; stage < CROWD_STAGES; stage++) {
-        parallel += stages[stage].nanoseconds;
-    }
-    return parallel;
+    return ready;
 }
 
 bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error) {
@@ -116,31 +116,57 @@ bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error) {
         return false;
     }
     int64_t start = thr_nanoseconds();
-    int64_t parallel = world->crowd.store.count > 0 ? step_crowd(world, dt) : 0;
-    int64_t whole = thr_nanoseconds() - start;
-    world->totals.seconds += 1e-9 * (double)whole;
-    world->totals.phases[THRONG_PHASE_SERIAL] += 1e-9 * (double)(whole - parallel);
+    for (const Model *const *model = world->models; *model; model++) {
+        if ((*model)->agent_count(world) > 0) {
+            (*model)->step(world, dt);
+        }
+    }
+    world->totals.seconds += 1e-9 * (double)(thr_nanoseconds() - start);
     world->totals.steps++;
     world->step_number++;
     return true;
 }
 
+typedef struct ChecksumJob {
+    const ThrongWorld *world;
+    _Atomic uint64_t sum;
+} ChecksumJob;
+
+// A sum of one hash per agent, so that no order shows in it.
+static void sum_share(void *context, int worker) {
+    ChecksumJob *job = context;
+    for (const Model *const *model = job->world->models; *model; model++) {
+        atomic_fetch_add_explicit(&job->sum, (*model)->checksum_share(job->world, worker),
+                                  memory_order_relaxed);
+    }
+}
+
+uint64_t throng_world_checksum(const ThrongWorld *world) {
+    ChecksumJob job = {.world = world};
+    thr_team_run_one(world->def.threads, sum_share, &job);
+    return atomic_load(&job.sum);
+}
+
 const char *throng_phase_name(ThrongPhase phase) {
-    static const char *const names[THRONG_PHASE_COUNT] = {"sort",  "path", "neighbors",
-                                                          "avoid", "move", "serial"};
+    static const char *const names[THRONG_PHASE_COUNT] = {
+        "sort", "path", "neighbors", "avoid", "rays", "drive", "move", "touch", "serial"};
     return (unsigned)phase < THRONG_PHASE_COUNT ? names[phase] : "unknown";
 }
 
 ThrongStats throng_world_stats(const ThrongWorld *world) {
     const WorldTotals *totals = &world->totals;
-    double samples = totals->walker_steps > 0 ? totals->walker_steps : NAN;
     ThrongStats stats = {.steps = totals->steps,
+                         .rays = totals->rays,
                          .threads = totals->threads ? totals->threads : world->def.threads,
-                         .seconds = totals->seconds,
-                         .crowd = {.mean_speed = totals->speed / samples,
-                                   .progress = totals->progress / samples,
-                                   .overlapping = totals->overlapping / samples,
-                                   .arrivals = totals->arrivals}};
-    memcpy(stats.phases, totals->phases, sizeof stats.phases);
+                         .seconds = totals->seconds};
+    double parallel = 0;
+    for (int phase = 0; phase < THRONG_PHASE_SERIAL; phase++) {
+        stats.phases[phase] = totals->phases[phase];
+        parallel += totals->phases[phase];
+    }
+    stats.phases[THRONG_PHASE_SERIAL] = fmax(totals->seconds - parallel, 0);
+    for (const Model *const *model = world->models; *model; model++) {
+        stats.quality_count += (*model)->figures(world, stats.quality + stats.quality_count);
+    }
     return stats;
 }

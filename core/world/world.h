@@ -3,25 +3,31 @@
 #define THRONG_WORLD_WORLD_H
 
 #include "crowd/crowd.h"
+#include "world/model.h"
 
 // Sums over the steps since the world's creation or its last restore.
 typedef struct WorldTotals {
-    uint64_t steps, arrivals;
+    uint64_t steps, rays;
     int threads;
     double seconds, phases[THRONG_PHASE_COUNT];
-    double walker_steps, speed, progress, overlapping;
 } WorldTotals;
 
 struct ThrongWorld {
     ThrongWorldDef def;
     Terrain terrain;
+    const Model
+        *models[WORLD_MOST_MODELS + 1]; // those in use, in the order that they step, then NULL
     Crowd crowd;
+    struct Fleet *cars;
+    struct Haunt *ghosts;
     uint64_t step_number;
     WorldTotals totals;
     bool routes_stale;
-    bool rows_known; // row_of_id matches the store's order
-    Block row_of_id, block;
+    Block block;
 };
+
+// From now on the world steps, hashes, snapshots and destroys the model. Call it once for each.
+void thr_world_attach(ThrongWorld *world, const Model *model);
 
 // A place in the caller's coordinates, about the world's origin. `what` names it in the error.
 bool thr_world_place(const ThrongWorld *world, const char *what, double x, double y, Vec2 *local,

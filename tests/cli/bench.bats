@@ -10,7 +10,7 @@ load common
         and (.samples | length) == 3 and .verification == "no reference")'
     holds bench.json '.results | .[0].checksum == .[1].checksum
         and (.[1].agents_per_ms / .[0].agents_per_ms / .[1].speedup - 1 | fabs) < 1e-6'
-    grep -Eq '^plaza +500 +2 +[0-9]+ +[0-9.]+% +[0-9.]+x +0\.[0-9]+ +[0-9a-f]{16} no reference$' table.txt
+    grep -Eq '^plaza +500 +2 +[0-9]+ +- +[0-9.]+% +[0-9.]+x +progress +0\.[0-9]+ +[0-9a-f]{16} no reference$' table.txt
 }
 
 @test "a standard size verifies" {

@@ -35,3 +35,8 @@ refuses() {
 is_sanitized() {
     [[ $(throng topo --json - | jq -r .build.type) == *sanitized ]]
 }
+
+# Skips the test unless this public map is at hand.
+need_map() {
+    [[ -f ${THRONG_MAPS:-}/$1 ]] || skip "$1 is not in THRONG_MAPS"
+}

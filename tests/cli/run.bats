@@ -69,3 +69,9 @@ load common
     grep -q 'plaza: setting up' terminal.txt
     [[ -z $(throng run plaza --agents 100 2>&1 >/dev/null) ]]
 }
+
+@test "a crowd walks through a real city" {
+    need_map Berlin_1_256.map
+    throng run streets --map "$THRONG_MAPS/Berlin_1_256.map" --agents 5k --json run.json
+    holds run.json '.agents == 5000 and .quality.progress > 0.9 and .quality.arrivals > 0'
+}

@@ -66,7 +66,7 @@ static ThrongCrowdQuality play(Scene *scene, int steps) {
         }
         memcpy(scene->walkers, after, scene->count * sizeof *after);
     }
-    const ThrongCrowdQuality quality = throng_world_stats(world).crowd;
+    const ThrongCrowdQuality quality = throng_world_crowd_quality(world);
     throng_world_destroy(world);
     return quality;
 }

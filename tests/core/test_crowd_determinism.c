@@ -19,8 +19,9 @@ static void check_same(const ThrongWorld *world, const ThrongWorld *expected) {
     CHECK(throng_world_checksum(world) == throng_world_checksum(expected),
           "%s on %d threads differs, with seed %d", throng_isa_name(def->isa), def->threads,
           (int)def->seed);
-    const ThrongStats stats = throng_world_stats(world), due = throng_world_stats(expected);
-    assert_memory_equal(&stats.crowd, &due.crowd, sizeof due.crowd);
+    const ThrongCrowdQuality quality = throng_world_crowd_quality(world),
+                             due = throng_world_crowd_quality(expected);
+    assert_memory_equal(&quality, &due, sizeof due);
 }
 
 TEST(every_instruction_set_and_team_gives_the_reference_paths_state) {
@@ -45,7 +46,7 @@ TEST(every_instruction_set_and_team_gives_the_reference_paths_state) {
 }
 
 static void shuffle_rows(ThrongWorld *world, Dice *dice) {
-    const WalkerStore *store = &world->crowd.store;
+    const BodyStore *store = &world->crowd.store;
     for (uint32_t row = 1; row < store->count; row++) {
         const uint32_t other = dice_below(dice, row + 1);
         for (Word *const *column = store->columns; column < store->columns + WALKER_COLUMNS;
@@ -143,7 +144,7 @@ TEST(tuned_kernels_equal_the_reference_on_random_worlds) {
         const float dt = seed % 4 ? TEST_DT : 0.7F;
         ThrongWorld *expected = random_world(seed, THRONG_ISA_REFERENCE, 1);
         run_steps(expected, dt, 6);
-        assert_true(isfinite(throng_world_stats(expected).crowd.mean_speed));
+        assert_true(isfinite(throng_world_crowd_quality(expected).mean_speed));
         FOR_EACH_TUNED_ISA(isa) {
             ThrongWorld *world = random_world(seed, isa, 1 + (int)(seed % 3));
             run_steps(world, dt, 6);

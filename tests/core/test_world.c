@@ -33,7 +33,7 @@ TEST(a_batch_with_a_bad_item_adds_nothing_and_names_it) {
     CHECK_REFUSED(throng_world_step(world, 0, &error), error, "dt is 0");
 
     run_steps(world, TEST_DT, 2);
-    assert_true(isnan(throng_world_stats(world).crowd.progress));
+    assert_true(isnan(throng_world_crowd_quality(world).progress));
     throng_world_destroy(world);
 }
 

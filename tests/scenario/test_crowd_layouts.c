@@ -6,7 +6,7 @@
 static ThrongCrowdQuality quality_after(const char *name, const char *settings, int steps) {
     ThrongWorld *world = launch((Launch){name, settings});
     run_steps(world, TEST_DT, steps);
-    const ThrongCrowdQuality quality = throng_world_stats(world).crowd;
+    const ThrongCrowdQuality quality = throng_world_crowd_quality(world);
     throng_world_destroy(world);
     return quality;
 }
@@ -24,7 +24,7 @@ TEST(every_layout_starts_moving_and_clear_of_overlaps_at_any_size) {
         const ThrongWalker last = walker_of(world, count - 1);
         assert_true(hypotf(last.vx, last.vy) > 0.9F);
         run_steps(world, TEST_DT, 1);
-        CHECK_NEAR(throng_world_stats(world).crowd.overlapping, 0, 0);
+        CHECK_NEAR(throng_world_crowd_quality(world).overlapping, 0, 0);
         throng_world_destroy(world);
     }
 }
@@ -71,9 +71,9 @@ TEST(streets_keep_flowing_and_nobody_leaves_them) {
     };
     ThrongWorld *world = launch((Launch){"streets", "scenario.agents=500"});
     for (int minute = 0; minute < 3; minute++) {
-        const uint64_t arrivals = throng_world_stats(world).crowd.arrivals;
+        const uint64_t arrivals = throng_world_crowd_quality(world).arrivals;
         run_steps(world, TEST_DT, 600);
-        assert_true(throng_world_stats(world).crowd.arrivals > arrivals + COUNT / 2);
+        assert_true(throng_world_crowd_quality(world).arrivals > arrivals + COUNT / 2);
         for (size_t id = 0; id < COUNT; id++) {
             const ThrongWalker walker = walker_of(world, id);
             assert_true(tile_is_open(&world->terrain.map, (int64_t)floor(walker.x),

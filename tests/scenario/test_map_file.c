@@ -71,7 +71,7 @@ TEST(a_walker_takes_the_long_way_to_a_goal_just_behind_a_wall) {
         plan.settings = runs[i][0];
         ThrongWorld *world = launch(plan);
         run_steps(world, TEST_DT, 50);
-        assert_int_equal(throng_world_stats(world).crowd.arrivals, 0);
+        assert_int_equal(throng_world_crowd_quality(world).arrivals, 0);
         run_steps(world, TEST_DT, 200);
         const ThrongWalker walker = walker_of(world, 0);
         CHECK_NEAR(hypot(walker.x - walker.goal_x, walker.y - walker.goal_y), 0, 0.01);

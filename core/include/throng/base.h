@@ -63,6 +63,42 @@ typedef struct ThrongPoint {
     double x, y;
 } ThrongPoint;
 
+typedef struct ThrongWorld ThrongWorld;
+
+// The parts of a step. Each model has some of them.
+typedef enum ThrongPhase {
+    THRONG_PHASE_SORT,
+    THRONG_PHASE_PATH,
+    THRONG_PHASE_NEIGHBORS,
+    THRONG_PHASE_AVOID,
+    THRONG_PHASE_RAYS,
+    THRONG_PHASE_DRIVE,
+    THRONG_PHASE_MOVE,
+    THRONG_PHASE_TOUCH,
+    THRONG_PHASE_SERIAL, // the part of a step that one thread does alone
+    THRONG_PHASE_COUNT,
+} ThrongPhase;
+
+#define THRONG_PHASE_BIT(phase) (1U << (phase))
+
+const char *throng_phase_name(ThrongPhase phase);
+
+#define THRONG_MOST_FIGURES 24
+
+typedef enum ThrongFigureKind {
+    THRONG_FIGURE_REAL,
+    THRONG_FIGURE_COUNT,
+    THRONG_FIGURE_SHARE, // from 0 to 1
+    THRONG_FIGURE_SPEED, // in m/s
+    THRONG_FIGURE_SECONDS,
+} ThrongFigureKind;
+
+typedef struct ThrongFigure {
+    const char *name;
+    double value; // NaN where nothing has happened that would give one
+    ThrongFigureKind kind;
+} ThrongFigure;
+
 #ifdef __cplusplus
 }
 #endif

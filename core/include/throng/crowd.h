@@ -72,6 +72,12 @@ typedef struct ThrongCrowdQuality {
     uint64_t arrivals;  // goals reached; where walkers stay, how many are at theirs now
 } ThrongCrowdQuality;
 
+// Since the world's creation or its last restore.
+ThrongCrowdQuality throng_world_crowd_quality(const ThrongWorld *world);
+
+// The same as named figures. Returns how many it wrote.
+size_t throng_crowd_figures(const ThrongCrowdQuality *quality, ThrongFigure *figures);
+
 #ifdef __cplusplus
 }
 #endif

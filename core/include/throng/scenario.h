@@ -16,6 +16,9 @@ typedef struct ThrongScenario ThrongScenario;
 // The built-in scenarios' names; NULL past the last.
 const char *throng_builtin_name(size_t index);
 
+// The built-in scenario that is usual on a map, by the map's file name.
+const char *throng_builtin_for_map(const char *path);
+
 // A built-in scenario by name, or else an INI file by path.
 ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *error);
 void throng_scenario_close(ThrongScenario *scenario);
@@ -31,6 +34,8 @@ typedef struct ThrongScenarioInfo {
     bool sized_by_file; // it has a map or a table
     uint64_t steps, seed;
     float dt;
+    unsigned phases;      // a THRONG_PHASE_BIT for each that its step has
+    double quality_floor; // the least first figure of quality that earns the speed; may be 0
     // Of a built-in scenario changed in nothing but agents, steps and seed; else 0. It rises
     // whenever the work changes.
     uint64_t version;
@@ -44,6 +49,7 @@ typedef struct ThrongHostDef {
     size_t memory_limit; // a scenario that needs more bytes is refused before any work; 0 for none
     int threads;
     ThrongIsa isa;
+    bool keep_rays; // cars keep what their rays hit, for a dump or a reader
     void (*note)(void *user, const char *message); // told of input that is skipped; may be NULL
     void *note_user;
 } ThrongHostDef;
@@ -54,7 +60,7 @@ ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongH
 
 // The writers leave it to the caller to check the stream for errors.
 
-// The state as CSV, by id. It reads back as an agents_file.
+// The state as CSV, by id.
 bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error);
 
 // PedPy's text format: the header once, then each frame.

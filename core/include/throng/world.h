@@ -17,7 +17,6 @@ extern "C" {
 #define THRONG_MIN_CELL_SIZE 0.01
 #define THRONG_MAX_CELL_SIZE 1000.0
 
-typedef struct ThrongWorld ThrongWorld;
 typedef struct ThrongSnapshot ThrongSnapshot;
 
 typedef struct ThrongWorldDef {
@@ -69,7 +68,12 @@ bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places
 bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
                               ThrongError *error);
 
+// Of every kind.
 size_t throng_world_agent_count(const ThrongWorld *world);
+
+// By id within each kind, and the kinds in the order that the world got them.
+bool throng_world_read_positions(ThrongWorld *world, size_t first, size_t count,
+                                 ThrongPoint *positions, ThrongError *error);
 
 // A map's walls included.
 size_t throng_world_wall_count(const ThrongWorld *world);
@@ -92,25 +96,15 @@ ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error);
 bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, ThrongError *error);
 void throng_snapshot_destroy(ThrongSnapshot *snapshot);
 
-typedef enum ThrongPhase {
-    THRONG_PHASE_SORT,
-    THRONG_PHASE_PATH,
-    THRONG_PHASE_NEIGHBORS,
-    THRONG_PHASE_AVOID,
-    THRONG_PHASE_MOVE,
-    THRONG_PHASE_SERIAL, // the part of a step that one thread does alone
-    THRONG_PHASE_COUNT,
-} ThrongPhase;
-
-const char *throng_phase_name(ThrongPhase phase);
-
 // What the steps since the world's creation or its last restore did.
 typedef struct ThrongStats {
-    uint64_t steps;
+    uint64_t steps, rays;
     int threads;                       // as many as OpenMP granted to the last step
     double seconds;                    // wall clock of whole steps
     double phases[THRONG_PHASE_COUNT]; // the same time by phase
-    ThrongCrowdQuality crowd;          // NaN where no step or walker gives a mean
+    // Whether the speed was earned, in each model's own figures. The first says most.
+    ThrongFigure quality[THRONG_MOST_FIGURES];
+    size_t quality_count;
 } ThrongStats;
 
 ThrongStats throng_world_stats(const ThrongWorld *world);

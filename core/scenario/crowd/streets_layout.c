@@ -1,7 +1,6 @@
 // Walkers between destinations on a tile map, whether read or generated.
-#include "base/error.h"
 #include "base/random.h"
-#include "scenario/build.h"
+#include "scenario/crowd/build.h"
 #include "world/world.h"
 
 #define STREETS_DENSITY 0.25
@@ -25,7 +24,7 @@ typedef struct Town {
 
 static bool check_room(const Build *build, uint64_t tiles) {
     const Settings *settings = build->settings;
-    double side = floor(settings->cell_size / (2 * (double)settings->crowd.radius));
+    double side = floor(settings->cell_size / (2 * (double)settings->crowd.def.radius));
     double room = (double)tiles * side * side;
     return (double)build->count <= room ||
            THR_REFUSE(build->error,
@@ -37,11 +36,11 @@ static bool check_room(const Build *build, uint64_t tiles) {
 
 static bool plan_streets(Build *build) {
     const Settings *settings = build->settings;
-    if (settings->cell_size < 2 * (double)settings->crowd.radius) {
+    if (settings->cell_size < 2 * (double)settings->crowd.def.radius) {
         return THR_REFUSE(build->error,
                           "a cell of %g m is narrower than a walker of radius %g; raise cell_size "
                           "or lower the radius",
-                          settings->cell_size, (double)settings->crowd.radius);
+                          settings->cell_size, (double)settings->crowd.def.radius);
     }
     if (!build->map.def.open) {
         return thr_generate_districts(build, build_density(build, STREETS_DENSITY));
@@ -60,7 +59,7 @@ static bool plan_streets(Build *build) {
     if (open == 0) {
         return THR_REFUSE(build->error, "%s has no open cell to stand on", settings->map);
     }
-    return check_room(build, open) && thr_build_check_memory(build, 0);
+    return check_room(build, open) && thr_build_check_memory(build, throng_bytes_per_walker());
 }
 
 // Item `index` of `count`, spread over `total` places: each falls at random in a stretch of its
@@ -73,7 +72,7 @@ static uint64_t spread(uint64_t index, uint64_t count, uint64_t total, uint64_t 
 }
 
 static uint32_t destinations_for(const Build *build, const MapPart *part) {
-    uint64_t count = build->settings->destinations;
+    uint64_t count = build->settings->crowd.destinations;
     if (count == 0 && !*build->settings->map) {
         count = BUILD_DISTRICT_DESTINATIONS;
     } else if (count == 0) {
@@ -150,7 +149,7 @@ static bool place_walkers(Build *build, const Town *town) {
     const uint64_t seed = build->settings->seed;
     const uint64_t side = (uint64_t)ceil(sqrt((double)build->count / (double)town->tiles));
     const uint64_t per_tile = side * side;
-    const double pitch = map->cell_size / (double)side, radius = build->settings->crowd.radius;
+    const double pitch = map->cell_size / (double)side, radius = build->settings->crowd.def.radius;
     uint64_t passed = 0;
     uint32_t id = 0;
     for (const TileRun *run = map->runs; run < map->runs + map->run_count; run++) {

@@ -1,8 +1,7 @@
 // The layouts on open ground: plaza and circle.
-#include "base/error.h"
 #include "base/maths.h"
 #include "base/random.h"
-#include "scenario/build.h"
+#include "scenario/crowd/build.h"
 
 #define PLAZA_DENSITY 0.5
 // Of the innermost ring. The spacing then grows evenly by walker, to this many times as wide.
@@ -21,14 +20,14 @@ static double spacing_at(const Build *build, double usual_density) {
 }
 
 static bool plan_square(Build *build, double spacing, double half_side) {
-    double diameter = 2 * (double)build->settings->crowd.radius;
+    double diameter = 2 * (double)build->settings->crowd.def.radius;
     if (spacing < diameter) {
         return THR_REFUSE(
             build->error,
             "walkers of radius %g overlap at a density of %g; use at most %g per square metre",
             diameter / 2, 1 / (spacing * spacing), 1 / (diameter * diameter));
     }
-    if (!thr_build_check_memory(build, 0)) {
+    if (!thr_build_check_memory(build, throng_bytes_per_walker())) {
         return false;
     }
     if (half_side > THRONG_MAX_EXTENT) {
@@ -44,7 +43,7 @@ static bool plan_square(Build *build, double spacing, double half_side) {
 // Moves a point by a `share` of the jitter, and never so far that two walkers could overlap.
 static ThrongPoint jittered(const Build *build, uint32_t id, ThrongPoint at, double spacing,
                             double share) {
-    double room = share * fmin(JITTER * spacing, spacing / 2 - build->settings->crowd.radius);
+    double room = share * fmin(JITTER * spacing, spacing / 2 - build->settings->crowd.def.radius);
     uint64_t draw = thr_random(build->settings->seed, id, 0, RANDOM_JITTER);
     return (ThrongPoint){at.x + room * (2.0 * thr_random_low(draw) - 1),
                          at.y + room * (2.0 * thr_random_high(draw) - 1)};
@@ -63,7 +62,7 @@ static bool fill_plaza(Build *build) {
     const uint32_t columns = plaza_columns(build);
     const double spacing = spacing_at(build, PLAZA_DENSITY),
                  first = build->area.min.x + spacing / 2;
-    ThrongCrowdDef wandering = build->settings->crowd;
+    ThrongCrowdDef wandering = build->settings->crowd.def;
     wandering.wander_min = build->area.min;
     wandering.wander_max = build->area.max;
     for (uint32_t id = 0; id < build->count; id++) {

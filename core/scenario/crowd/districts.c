@@ -1,9 +1,8 @@
 // The generated map of `streets`: walled districts of bounded size, so that the length of a route
 // and the memory for each walker do not grow with the count.
-#include "base/error.h"
 #include "base/maths.h"
 #include "base/random.h"
-#include "scenario/build.h"
+#include "scenario/crowd/build.h"
 
 enum {
     LARGEST_SIDE = 112, // in tiles, as are the rest
@@ -86,11 +85,12 @@ static void draw_district(Canvas canvas, uint32_t left, uint32_t bottom, uint32_
 bool thr_generate_districts(Build *build, double density) {
     // The map twice over while it is copied, its walls and their index, and the routes.
     const double bytes_per_tile =
-        4 + (double)(build->settings->destinations ? build->settings->destinations
-                                                   : BUILD_DISTRICT_DESTINATIONS);
+        4 + (double)(build->settings->crowd.destinations ? build->settings->crowd.destinations
+                                                         : BUILD_DISTRICT_DESTINATIONS);
     const double cell_size = build->settings->cell_size;
     const double tiles_per_walker = 1 / (density * OPEN_SHARE * cell_size * cell_size);
-    if (!thr_build_check_memory(build, (size_t)(bytes_per_tile * tiles_per_walker))) {
+    if (!thr_build_check_memory(build, throng_bytes_per_walker() +
+                                           (size_t)(bytes_per_tile * tiles_per_walker))) {
         return false;
     }
     const double tiles = (double)build->count * tiles_per_walker;

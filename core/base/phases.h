@@ -1,0 +1,60 @@
+// Timing phases that take turns within one stage, chunk by chunk.
+#ifndef THRONG_BASE_PHASES_H
+#define THRONG_BASE_PHASES_H
+
+#include "base/clock.h"
+#include "base/team.h"
+
+// Reading the clock around every chunk's phases would cost a percent.
+enum {
+    CHUNKS_PER_TIMING = 4
+};
+
+// One worker's, for one stage. It starts zeroed.
+typedef struct PhaseClock {
+    uint32_t chunks;
+    int64_t start; // 0 while a chunk goes untimed
+    int64_t nanoseconds[THRONG_PHASE_COUNT];
+} PhaseClock;
+
+static inline void phase_clock_begin_chunk(PhaseClock *clock) {
+    clock->start = clock->chunks++ % CHUNKS_PER_TIMING == 0 ? thr_nanoseconds() : 0;
+}
+
+// Charges the time since the chunk's start or last lap to a phase.
+static inline void phase_clock_lap(PhaseClock *clock, ThrongPhase phase) {
+    if (clock->start) {
+        int64_t now = thr_nanoseconds();
+        clock->nanoseconds[phase] += now - clock->start;
+        clock->start = now;
+    }
+}
+
+static inline void phase_clock_add(PhaseClock *sum, const PhaseClock *clock) {
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        sum->nanoseconds[phase] += clock->nanoseconds[phase];
+    }
+}
+
+// Adds the wall clock of whole stages to one phase.
+static inline void phases_charge(double seconds[THRONG_PHASE_COUNT], ThrongPhase phase,
+                                 const Stage *stages, int count) {
+    for (int stage = 0; stage < count; stage++) {
+        seconds[phase] += 1e-9 * (double)stages[stage].nanoseconds;
+    }
+}
+
+// Shares a stage's wall clock out among the phases, as the timed chunks' time was.
+static inline void phases_share_out(double seconds[THRONG_PHASE_COUNT], const Stage *stage,
+                                    const PhaseClock *sum) {
+    int64_t timed = 0;
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        timed += sum->nanoseconds[phase];
+    }
+    for (int phase = 0; phase < THRONG_PHASE_COUNT && timed > 0; phase++) {
+        seconds[phase] +=
+            1e-9 * (double)stage->nanoseconds * (double)sum->nanoseconds[phase] / (double)timed;
+    }
+}
+
+#endif

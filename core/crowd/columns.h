@@ -1,0 +1,30 @@
+// The columns of the walkers' store.
+#ifndef THRONG_CROWD_COLUMNS_H
+#define THRONG_CROWD_COLUMNS_H
+
+#include "space/body_store.h"
+
+// The order feeds every checksum: add at the end.
+typedef enum WalkerColumn {
+    WALKER_X,
+    WALKER_Y,
+    WALKER_VX,
+    WALKER_VY,
+    WALKER_ID = STORE_ID,
+    WALKER_GOAL_X,
+    WALKER_GOAL_Y,
+    WALKER_SIDESTEP,
+    WALKER_REACH, // a hint to the neighbour search, and no part of the model's state
+    // These exist only once some walker needs a value of its own.
+    WALKER_RADIUS,
+    WALKER_SPEED,
+    WALKER_MAX_SPEED,
+    WALKER_PREF_X, // NaN for a walker that follows its goal
+    WALKER_PREF_Y,
+    WALKER_ROUTE,
+    WALKER_COLUMNS,
+
+    WALKER_FIRST_OPTIONAL = WALKER_RADIUS,
+} WalkerColumn;
+
+#endif

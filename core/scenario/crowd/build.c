@@ -1,0 +1,76 @@
+#include "scenario/crowd/build.h"
+
+bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, float pace) {
+    ThrongWalker walker = throng_default_walker(&build->settings->crowd.def, start.x, start.y);
+    walker.goal_x = goal.x;
+    walker.goal_y = goal.y;
+    walker.speed *= pace;
+    double dx = goal.x - start.x, dy = goal.y - start.y, distance = sqrt(dx * dx + dy * dy);
+    double speed = fminf(walker.speed, walker.max_speed);
+    walker.vx = distance > 0 ? (float)(dx / distance * speed) : 0;
+    walker.vy = distance > 0 ? (float)(dy / distance * speed) : 0;
+    return throng_world_add_walkers(build->world, &walker, 1, build->error);
+}
+
+static const WalkerSource *choose_source(const Settings *settings, ThrongError *error) {
+    static const WalkerSource *const layouts[] = {[LAYOUT_PLAZA] = &thr_plaza_layout,
+                                                  [LAYOUT_CIRCLE] = &thr_circle_layout,
+                                                  [LAYOUT_STREETS] = &thr_streets_layout};
+    const bool layout_given = settings->crowd.layout != SETTING_UNSET;
+    int usual_layout = *settings->map ? LAYOUT_STREETS : LAYOUT_PLAZA;
+    int layout = layout_given ? settings->crowd.layout : usual_layout;
+    const char *fault = NULL;
+    if (*settings->crowd.agents_file) {
+        if (!layout_given) {
+            return &thr_walkers_from_table;
+        }
+        fault = "[crowd] has both a layout and an agents_file; keep one";
+    } else if (settings->agents == 0 && !layout_given && !*settings->map) {
+        fault = "it has no walkers; set [crowd] agents_file to a table, or [scenario] agents to a "
+                "count";
+    } else if (*settings->map && layout != LAYOUT_STREETS) {
+        fault = "its layout is on open ground and takes no map; use streets";
+    } else {
+        return layouts[layout];
+    }
+    thr_set_error(error, THRONG_BAD_INPUT, "%s", fault);
+    return NULL;
+}
+
+static bool create_world(Build *build, const WalkerSource *source) {
+    const CrowdSettings *crowd = &build->settings->crowd;
+    const ThrongMapDef *map = &build->map.def;
+
+    if (map->open) {
+        build->area = (Area){{0, 0}, {map->width * map->cell_size, map->height * map->cell_size}};
+    }
+    ThrongWorldDef def = thr_build_world_def(build);
+    def.walker_capacity = build->count;
+    def.crowd = crowd->def;
+    def.crowd.on_arrival =
+        crowd->on_arrival == SETTING_UNSET ? source->on_arrival : (ThrongArrival)crowd->on_arrival;
+    if (def.crowd.on_arrival == THRONG_ARRIVAL_WANDER) {
+        def.crowd.wander_min = build->area.min;
+        def.crowd.wander_max = build->area.max;
+    }
+    build->world = throng_world_create(&def, build->error);
+    return build->world && (!map->open || throng_world_set_map(build->world, map, build->error));
+}
+
+bool thr_build_crowd(Build *build) {
+    const Settings *settings = build->settings;
+    const WalkerSource *source = choose_source(settings, build->error);
+    if (source != &thr_walkers_from_table && !*settings->map && build->count == 0) {
+        build->count = BUILD_USUAL_COUNT;
+    }
+    if (!source ||
+        !build_placed(build,
+                      !*settings->map || thr_map_read(&build->map, settings->map,
+                                                      &build->host->allocator, build->error)) ||
+        !thr_build_read_walls(build, settings->crowd.walls_file) || !source->plan(build) ||
+        !create_world(build, source)) {
+        return false;
+    }
+    thr_block_release(&build->map.block);
+    return thr_build_add_walls(build) && source->fill(build);
+}

@@ -1,0 +1,82 @@
+// A crowd's agents_file.
+#include "scenario/crowd/build.h"
+
+enum {
+    X,
+    Y,
+    VX,
+    VY,
+    GOAL_X,
+    GOAL_Y,
+    PREF_VX,
+    PREF_VY,
+    RADIUS,
+    SPEED,
+    MAX_SPEED,
+    SIDESTEP_ANGLE,
+};
+
+static const ColumnSpec WALKER_COLUMNS[] = {
+    [X] = {"x", COLUMN_REQUIRED, "m"},
+    [Y] = {"y", COLUMN_REQUIRED, "m"},
+    [VX] = {"vx", COLUMN_OPTIONAL, "m/s"},
+    [VY] = {"vy", COLUMN_OPTIONAL, "m/s"},
+    [GOAL_X] = {"goal_x", COLUMN_OPTIONAL, "m"},
+    [GOAL_Y] = {"goal_y", COLUMN_PAIRED, "m"},
+    [PREF_VX] = {"pref_vx", COLUMN_OPTIONAL, "m/s"},
+    [PREF_VY] = {"pref_vy", COLUMN_PAIRED, "m/s"},
+    [RADIUS] = {"radius", COLUMN_OPTIONAL, "m"},
+    [SPEED] = {"speed", COLUMN_OPTIONAL, "m/s"},
+    [MAX_SPEED] = {"max_speed", COLUMN_OPTIONAL, "m/s"},
+    [SIDESTEP_ANGLE] = {"sidestep_angle", COLUMN_OPTIONAL, "rad"},
+    {"id", COLUMN_SKIPPED, NULL},
+    {"neighbor_radius", COLUMN_RESERVED, NULL},
+    {"weight", COLUMN_RESERVED, NULL},
+    {"group", COLUMN_RESERVED, NULL},
+    {"avoid", COLUMN_RESERVED, NULL},
+    {"ignore", COLUMN_RESERVED, NULL},
+    {"z", COLUMN_RESERVED, NULL},
+    {"half_height", COLUMN_RESERVED, NULL},
+    {"enabled", COLUMN_RESERVED, NULL},
+};
+
+static ThrongWalker walker_in_row(const Build *build, size_t row) {
+    const Table *table = &build->agents;
+    ThrongWalker walker = throng_default_walker(
+        &build->settings->crowd.def, table_value(table, row, X, 0), table_value(table, row, Y, 0));
+    walker.goal_x = table_value(table, row, GOAL_X, walker.x);
+    walker.goal_y = table_value(table, row, GOAL_Y, walker.y);
+    walker.vx = (float)table_value(table, row, VX, 0);
+    walker.vy = (float)table_value(table, row, VY, 0);
+    walker.has_pref = !isnan(table_value(table, row, PREF_VX, NAN));
+    walker.pref_vx = (float)table_value(table, row, PREF_VX, 0);
+    walker.pref_vy = (float)table_value(table, row, PREF_VY, 0);
+    walker.radius = (float)table_value(table, row, RADIUS, walker.radius);
+    walker.speed = (float)table_value(table, row, SPEED, walker.speed);
+    walker.max_speed = (float)table_value(table, row, MAX_SPEED, walker.max_speed);
+    walker.sidestep = (float)table_value(table, row, SIDESTEP_ANGLE, 0);
+    return walker;
+}
+
+static bool plan_from_table(Build *build) {
+    bool read = thr_build_read_agents(build, build->settings->crowd.agents_file, WALKER_COLUMNS,
+                                      THR_COUNT(WALKER_COLUMNS));
+    for (size_t row = 0; read && row < build->count; row++) {
+        const ThrongWalker walker = walker_in_row(build, row);
+        read = thr_build_include(build, &build->agents, row, walker.x, walker.y) &&
+               thr_build_include(build, &build->agents, row, walker.goal_x, walker.goal_y);
+    }
+    return read && thr_build_check_memory(build, throng_bytes_per_walker());
+}
+
+static bool fill_from_table(Build *build) {
+    for (size_t row = 0; row < build->count; row++) {
+        const ThrongWalker walker = walker_in_row(build, row);
+        if (!throng_world_add_walkers(build->world, &walker, 1, build->error)) {
+            return build_placed(build, thr_table_blame(&build->agents, row, build->error));
+        }
+    }
+    return true;
+}
+
+const WalkerSource thr_walkers_from_table = {plan_from_table, fill_from_table, THRONG_ARRIVAL_STAY};

@@ -1,0 +1,57 @@
+// What the scenario library needs of each model: its section's keys, its world and its dump.
+#ifndef THRONG_SCENARIO_KIND_H
+#define THRONG_SCENARIO_KIND_H
+
+#include "throng/scenario.h"
+#include "world/model.h"
+
+typedef struct Settings Settings;
+typedef struct Build Build;
+
+enum {
+    SETTING_TEXT_ROOM = 4096,
+    SETTING_UNSET = -1,
+    SCENARIO_KINDS = 3,
+    KEYS_PER_SECTION = 64,
+    SETTING_MOST_KEYS = (1 + SCENARIO_KINDS) * KEYS_PER_SECTION,
+};
+
+typedef enum ValueKind {
+    VALUE_COUNT,  // uint64_t from min to max
+    VALUE_DOUBLE, // from min to max
+    VALUE_FLOAT,  // whose range the kind's `check` knows
+    VALUE_INT,    // from min to max
+    VALUE_SWITCH, // bool
+    VALUE_CHOICE, // int, or an enum: the index into `choices`
+    VALUE_TEXT,   // SETTING_TEXT_ROOM chars, as is a path
+    VALUE_PATH,
+} ValueKind;
+
+typedef struct Key {
+    const char *name;
+    size_t offset, size; // in Settings
+    ValueKind kind;
+    bool same_work; // reference checksums are keyed by it, or it changes nothing
+    double min, max;
+    const char *const *choices; // ending in NULL
+} Key;
+
+#define FIELD(field) .offset = offsetof(Settings, field), .size = sizeof(((Settings *)0)->field)
+
+typedef struct ScenarioKind {
+    const char *name; // of its section too
+    const Model *model;
+    const Key *keys;
+    size_t key_count;
+    void (*set_defaults)(Settings *settings);
+    bool (*check)(const Settings *settings, ThrongError *error); // after each of its keys is set
+    double (*usual_dt)(const Settings *settings);
+    bool (*has_agents_file)(const Settings *settings);
+    bool (*build)(Build *build); // makes and fills build->world
+    bool (*write_dump)(ThrongWorld *world, FILE *stream, ThrongError *error);
+} ScenarioKind;
+
+extern const ScenarioKind thr_crowd_kind, thr_cars_kind, thr_ghosts_kind;
+extern const ScenarioKind *const thr_scenario_kinds[SCENARIO_KINDS];
+
+#endif

@@ -1,0 +1,24 @@
+// The parts of a Model that are the same for any that keeps its agents in a BodyStore.
+#ifndef THRONG_WORLD_BODY_MODELS_H
+#define THRONG_WORLD_BODY_MODELS_H
+
+#include "world/world.h"
+
+static inline void list_store(const BodyStore *store, StateList *list) {
+    for (int column = 0; column < STORE_MOST_COLUMNS; column++) {
+        state_list_add(list, store->columns[column], store->count,
+                       store->columns[column] ? sizeof(Word) : 0);
+    }
+}
+
+static inline bool read_store_positions(const ThrongWorld *world, BodyStore *store, size_t first,
+                                        size_t count, ThrongPoint *positions, ThrongError *error) {
+    const uint32_t *rows = thr_store_rows(store, &world->def.allocator, first, count, error);
+    for (size_t i = 0; rows && i < count; i++) {
+        positions[i] = (ThrongPoint){world->def.origin.x + store_floats(store, 0)[rows[first + i]],
+                                     world->def.origin.y + store_floats(store, 1)[rows[first + i]]};
+    }
+    return rows != NULL;
+}
+
+#endif

@@ -1,0 +1,117 @@
+// The walkers as one of a world's models.
+#include "base/error.h"
+#include "world/body_models.h"
+
+size_t throng_bytes_per_walker(void) {
+    return STORE_BYTES_PER_BODY(WALKER_FIRST_OPTIONAL);
+}
+
+static size_t agent_count(const ThrongWorld *world) {
+    return world->crowd.store.count;
+}
+
+static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
+    ThrongArrival arrival = world->def.crowd.on_arrival;
+    if (arrival == THRONG_ARRIVAL_TOUR && !terrain_has_map(&world->terrain)) {
+        return THR_REFUSE(error, "on_arrival = tour needs a map; give one, or use stay or wander");
+    }
+    if (arrival == THRONG_ARRIVAL_WANDER && terrain_has_map(&world->terrain)) {
+        return THR_REFUSE(error, "on_arrival = wander draws goals inside a map's walls; use tour");
+    }
+    return thr_world_route_walkers(world, error) &&
+           thr_walls_index(&world->terrain.walls, &world->def.allocator,
+                           thr_crowd_wall_reach(&world->crowd, dt), error) &&
+           thr_crowd_prepare(&world->crowd, error);
+}
+
+static void step(ThrongWorld *world, float dt) {
+    world->totals.threads =
+        thr_crowd_step(&world->crowd, dt, world->step_number, world->totals.phases);
+}
+
+static uint64_t hash_walker(const Crowd *crowd, uint32_t row) {
+    uint32_t words[WALKER_COLUMNS];
+    thr_crowd_read_row(crowd, row, words);
+    uint64_t hash = 0;
+    for (int column = 0; column < WALKER_COLUMNS; column++) {
+        // The reach is a hint, the route follows from the goal, and a usual value says nothing:
+        // so a column that is added later leaves alone the checksums of those who never use it.
+        bool counts = column < WALKER_FIRST_OPTIONAL
+                          ? column != WALKER_REACH
+                          : column != WALKER_ROUTE &&
+                                words[column] != thr_crowd_usual_value(crowd, (WalkerColumn)column);
+        hash = counts ? thr_hash_field(hash, column, words[column]) : hash;
+    }
+    return hash;
+}
+
+static uint64_t checksum_share(const ThrongWorld *world, int worker) {
+    Span rows = thr_share(world->crowd.store.count, worker, world->def.threads);
+    uint64_t sum = 0;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        sum += hash_walker(&world->crowd, row);
+    }
+    return sum;
+}
+
+static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
+    if (!thr_world_route_walkers(world, error)) {
+        return false;
+    }
+    list_store(&world->crowd.store, list);
+    state_list_add(list, &world->crowd.row_height, 1, sizeof(float));
+    state_list_add(list, NULL, world->terrain.routes.count, 0);
+    return true;
+}
+
+static void restored(ThrongWorld *world) {
+    thr_store_forget(&world->crowd.store);
+    world->crowd.totals = (CrowdTotals){0};
+}
+
+ThrongCrowdQuality throng_world_crowd_quality(const ThrongWorld *world) {
+    const CrowdTotals *totals = &world->crowd.totals;
+    const double samples = totals->walker_steps > 0 ? totals->walker_steps : NAN;
+    return (ThrongCrowdQuality){.mean_speed = totals->speed / samples,
+                                .progress = totals->progress / samples,
+                                .overlapping = totals->overlapping / samples,
+                                .arrivals = totals->arrivals};
+}
+
+size_t throng_crowd_figures(const ThrongCrowdQuality *quality, ThrongFigure *figures) {
+    const ThrongFigure all[] = {{"progress", quality->progress, THRONG_FIGURE_REAL},
+                                {"mean_speed", quality->mean_speed, THRONG_FIGURE_SPEED},
+                                {"overlapping", quality->overlapping, THRONG_FIGURE_SHARE},
+                                {"arrivals", (double)quality->arrivals, THRONG_FIGURE_COUNT}};
+    memcpy(figures, all, sizeof all);
+    return THR_COUNT(all);
+}
+
+static size_t figures(const ThrongWorld *world, ThrongFigure *figures) {
+    const ThrongCrowdQuality quality = throng_world_crowd_quality(world);
+    return throng_crowd_figures(&quality, figures);
+}
+
+static bool read_positions(ThrongWorld *world, size_t first, size_t count, ThrongPoint *positions,
+                           ThrongError *error) {
+    return read_store_positions(world, &world->crowd.store, first, count, positions, error);
+}
+
+static void destroy(ThrongWorld *world) {
+    thr_crowd_destroy(&world->crowd);
+}
+
+const Model thr_crowd_model = {
+    .phases = THRONG_PHASE_BIT(THRONG_PHASE_SORT) | THRONG_PHASE_BIT(THRONG_PHASE_PATH) |
+              THRONG_PHASE_BIT(THRONG_PHASE_NEIGHBORS) | THRONG_PHASE_BIT(THRONG_PHASE_AVOID) |
+              THRONG_PHASE_BIT(THRONG_PHASE_MOVE),
+    .agent_count = agent_count,
+    .prepare = prepare,
+    .step = step,
+    .checksum_share = checksum_share,
+    .list_state = list_state,
+    .restored = restored,
+    .figures = figures,
+    .read_positions = read_positions,
+    .destroy = destroy,
+};

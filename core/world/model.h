@@ -1,0 +1,59 @@
+// What a world asks of each model that it holds.
+#ifndef THRONG_WORLD_MODEL_H
+#define THRONG_WORLD_MODEL_H
+
+#include "base/random.h"
+#include "throng/world.h"
+
+// Memory that a snapshot keeps. Two worlds fit each other where all of their counts and sizes
+// match, so one with no data and a size of 0 just has its count compared.
+typedef struct StateArray {
+    void *data;
+    uint32_t count;
+    size_t element_size;
+} StateArray;
+
+enum {
+    WORLD_MOST_MODELS = 3,
+    WORLD_MOST_ARRAYS = 96
+};
+
+typedef struct StateList {
+    StateArray arrays[WORLD_MOST_ARRAYS];
+    int count;
+} StateList;
+
+static inline void state_list_add(StateList *list, void *data, uint32_t count,
+                                  size_t element_size) {
+    list->arrays[list->count++] = (StateArray){data, count, element_size};
+}
+
+typedef struct Model {
+    unsigned phases; // a THRONG_PHASE_BIT for each that its step has
+    size_t (*agent_count)(const ThrongWorld *world);
+    // Called before every step, so it is quick when nothing has changed.
+    bool (*prepare)(ThrongWorld *world, float dt, ThrongError *error);
+    // For a model with agents. It adds its parallel time to the world's phases, and sets its
+    // threads.
+    void (*step)(ThrongWorld *world, float dt);
+    // The sum of a hash of each agent in the worker's share.
+    uint64_t (*checksum_share)(const ThrongWorld *world, int worker);
+    bool (*list_state)(ThrongWorld *world, StateList *list, ThrongError *error);
+    // After its state was overwritten: it drops what it derived from that, and zeroes its totals.
+    void (*restored)(ThrongWorld *world);
+    // Writes at most THRONG_MOST_FIGURES / WORLD_MOST_MODELS, and returns how many.
+    size_t (*figures)(const ThrongWorld *world, ThrongFigure *figures);
+    bool (*read_positions)(ThrongWorld *world, size_t first, size_t count, ThrongPoint *positions,
+                           ThrongError *error);
+    void (*destroy)(ThrongWorld *world);
+} Model;
+
+extern const Model thr_crowd_model, thr_cars_model, thr_ghosts_model;
+
+// One field's part in an agent's hash. A float's two zeros are one value, since text does not
+// always keep them apart.
+static inline uint64_t thr_hash_field(uint64_t hash, int column, uint32_t word) {
+    return thr_hash_more(hash, (uint64_t)column << 32 | (word == 0x80000000U ? 0 : word));
+}
+
+#endif
