@@ -11,10 +11,10 @@ target_include_directories(throng_exact_floats INTERFACE . include)
 set(sources
     base/error.c base/isa.c base/memory.c base/team.c
     space/body_store.c space/grid.c space/grid_query.c space/grid_sort.c space/nearest.c
-    space/routes.c space/tile_map.c space/tile_outline.c space/walls.c
+    space/rays.c space/routes.c space/tile_map.c space/tile_outline.c space/walls.c
     avoid/solver.c
-    world/snapshot.c world/terrain.c world/world.c)
-set(kernels space/grid_keys_wide.c space/nearest_wide.c avoid/solver_wide.c)
+    world/rays.c world/snapshot.c world/terrain.c world/world.c)
+set(kernels space/grid_keys_wide.c space/nearest_wide.c space/rays_wide.c avoid/solver_wide.c)
 include(crowd/files.cmake)
 include(cars/files.cmake)
 include(ghosts/files.cmake)

@@ -34,7 +34,7 @@ static int run(const Options *options) {
     const Output *trajectory = output_open("--trajectory", options->value[FLAG_TRAJECTORY]);
     Host host;
     host_open(&host, options->isa, options->value[FLAG_CHECKSUMS]);
-    host.keep_rays = dump != NULL;
+    host.keep_senses = dump != NULL;
 
     // A smaller team is left free, or several runs at once would all sit on the first cores.
     const int threads = options->threads ? options->threads : host.machine.default_threads;

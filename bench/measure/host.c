@@ -36,7 +36,7 @@ ThrongWorld *host_build(Host *host, const ThrongScenario *scenario, int threads,
                          .memory_limit = host->budget.limit - host->budget.used,
                          .threads = threads,
                          .isa = host->isa,
-                         .keep_rays = host->keep_rays,
+                         .keep_senses = host->keep_senses,
                          .note = hold_note,
                          .note_user = notes};
     progress_show(throng_scenario_info(scenario).name, "setting up", 0, 0);

@@ -11,7 +11,7 @@ typedef struct Host {
     MemoryBudget budget;
     References references;
     ThrongIsa isa;
-    bool keep_rays;
+    bool keep_senses;
 } Host;
 
 void host_open(Host *host, ThrongIsa isa, const char *checksums_path);

@@ -3,10 +3,12 @@
 #define THRONG_BASE_MATHS_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #define THR_PI 3.14159265358979323846
+#define THR_RADIANS_PER_DEGREE ((float)(THR_PI / 180))
 
 typedef struct Vec2 {
     float x, y;
@@ -45,6 +47,10 @@ static inline int thr_bit_width(uint32_t largest) {
     return largest ? 32 - __builtin_clz(largest) : 0;
 }
 
+static inline Vec2 vec2_add(Vec2 a, Vec2 b) {
+    return (Vec2){a.x + b.x, a.y + b.y};
+}
+
 static inline Vec2 vec2_sub(Vec2 a, Vec2 b) {
     return (Vec2){a.x - b.x, a.y - b.y};
 }
@@ -65,6 +71,20 @@ static inline float vec2_dot(Vec2 a, Vec2 b) {
 // Positive when b lies to the left of a.
 static inline float vec2_cross(Vec2 a, Vec2 b) {
     return a.x * b.y - a.y * b.x;
+}
+
+static inline float vec2_length(Vec2 a) {
+    return sqrtf(vec2_dot(a, a));
+}
+
+// Along a unit axis, and to its left.
+static inline Vec2 vec2_in_frame(Vec2 a, Vec2 axis) {
+    return (Vec2){vec2_dot(axis, a), vec2_cross(axis, a)};
+}
+
+// By the angle whose cosine and sine are `turn`.
+static inline Vec2 vec2_turned(Vec2 a, Vec2 turn) {
+    return (Vec2){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
 }
 
 // Below this squared length a vector has no direction worth normalising.
@@ -102,6 +122,25 @@ static inline Vec2 vec2_from_angle(float angle) {
         sum.y = sum.y * square + THR_SINE_SERIES[term];
     }
     return (Vec2){sum.x, sum.y * angle};
+}
+
+// From -pi to pi, within 1e-6; 0 for a zero vector.
+static inline float vec2_angle(Vec2 a) {
+    const float x = fabsf(a.x), y = fabsf(a.y), low = thr_min(x, y), high = thr_max(x, y);
+    // Measured from the nearer of the axis and the diagonal, so that a short series is enough.
+    const bool by_diagonal = low > 0.41421356F * high;
+    const float t =
+        (by_diagonal ? low - high : low) / thr_max(by_diagonal ? low + high : high, 1e-30F);
+    const float s = t * t;
+    const float series =
+        (((((s * (1 / 13.0F) - 1 / 11.0F) * s + 1 / 9.0F) * s - 1 / 7.0F) * s + 1 / 5.0F) * s -
+         1 / 3.0F) *
+            s +
+        1;
+    float angle = series * t + (by_diagonal ? (float)(THR_PI / 4) : 0);
+    angle = y > x ? (float)(THR_PI / 2) - angle : angle;
+    angle = a.x < 0 ? (float)THR_PI - angle : angle;
+    return a.y < 0 ? -angle : angle;
 }
 
 typedef struct Box {

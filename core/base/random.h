@@ -13,6 +13,9 @@ typedef enum RandomPurpose {
     RANDOM_DESTINATION,
     RANDOM_BUILDINGS,
     RANDOM_SPEED,
+    RANDOM_BACKING,
+    RANDOM_TRIP,
+    RANDOM_CIRCUIT,
 } RandomPurpose;
 
 // A bijection with full avalanche; the constants are SplitMix64's.
@@ -42,6 +45,16 @@ static inline float thr_random_high(uint64_t bits) {
 
 static inline uint32_t thr_random_below(uint64_t bits, uint32_t count) {
     return (uint32_t)((bits >> 32) * count >> 32);
+}
+
+// Item `index` of `count`, spread over `total` places: each falls at random in a stretch of its
+// own, so they rise, never coincide and cover the whole evenly.
+static inline uint64_t thr_random_spread(uint64_t index, uint64_t count, uint64_t total,
+                                         uint64_t draw) {
+    uint64_t each = total / count, rest = total % count;
+    uint64_t begin = index * each + index * rest / count;
+    uint64_t end = (index + 1) * each + (index + 1) * rest / count;
+    return begin + draw % (end - begin);
 }
 
 #endif

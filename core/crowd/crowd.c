@@ -1,5 +1,7 @@
 #include "crowd/crowd.h"
 
+#include "base/dispatch.h"
+
 enum {
     WALKERS_PER_REACH_SAMPLE = 37
 };
@@ -10,18 +12,7 @@ enum {
 #define ROW_HEIGHT_DRIFT 0.04F
 
 const CrowdKernels *thr_crowd_kernels_for(ThrongIsa isa) {
-    switch (isa) {
-#ifdef __x86_64__
-    case THRONG_ISA_SSE2:
-        return &thr_crowd_kernels_sse2;
-    case THRONG_ISA_AVX2:
-        return &thr_crowd_kernels_avx2;
-    case THRONG_ISA_AVX512:
-        return &thr_crowd_kernels_avx512;
-#endif
-    default:
-        return &thr_crowd_kernels_reference;
-    }
+    return THR_KERNELS_FOR(thr_crowd_kernels, isa);
 }
 
 static void lay_out_team(Slab *slab, void *owner) {

@@ -85,17 +85,21 @@ static GridShape shape_around(Box bounds, float row_height, uint32_t most_strips
     };
 }
 
+Box thr_grid_bounds(const Grid *grid) {
+    Box bounds = box_empty();
+    for (int worker = 0; worker < grid->workers; worker++) {
+        bounds = box_union(bounds, grid->team[worker].bounds);
+    }
+    return bounds;
+}
+
 // The last sort's bounds are a step old. That is near enough: any shape gives the right answers.
 static Box recent_bounds(Grid *grid) {
     if (!grid->sorted_before) {
         grid->shape = shape_around((Box){0}, 1, FEWEST_STRIPS);
         thr_team_run_one(grid->workers, thr_grid_key_stage, grid);
     }
-    Box bounds = box_empty();
-    for (int worker = 0; worker < grid->workers; worker++) {
-        bounds = box_union(bounds, grid->team[worker].bounds);
-    }
-    return bounds;
+    return thr_grid_bounds(grid);
 }
 
 static int compare_keys(const void *a, const void *b) {

@@ -118,6 +118,9 @@ static inline void thr_grid_forget(Grid *grid) {
 void thr_grid_plan_sort(Grid *grid, const GridInput *input, float row_height,
                         Stage stages[GRID_SORT_STAGES]);
 
+// Of the bodies in the last sort.
+Box thr_grid_bounds(const Grid *grid);
+
 // The index of the first body whose key is `key` or more. The key is at most one past a strip's.
 uint32_t thr_grid_find(const Grid *grid, uint32_t key);
 

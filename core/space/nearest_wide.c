@@ -27,10 +27,6 @@ enum {
     LIST_EXTRA = 2,
     LONGEST_LIST = THRONG_MAX_NEIGHBORS + LIST_EXTRA,
 
-    // A run's ends move on by about a block each time; they are sought in this window first.
-    WINDOW = WIDE_LANES < 8 ? 16 : 3 * WIDE_LANES,
-    WINDOW_BEHIND = WIDE_LANES / 2 + 1,
-
     BLOCKS_AT_ONCE = 8,
 };
 
@@ -110,22 +106,6 @@ WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t f
     block->box = cells_around(search, block);
 }
 
-// thr_grid_find, for an answer that is probably a little past `last`.
-WIDE_INLINE uint32_t seek(const Grid *grid, uint32_t last, uint32_t key) {
-    const uint32_t *window = grid->keys + last - WINDOW_BEHIND;
-    uint64_t below = 0;
-    WIDE_UNROLL
-    for (int at = 0; at < WINDOW; at += WIDE_LANES) {
-        WideMask less = wide_int_less(wide_load_int(window + at), wide_splat_int((int32_t)key));
-        below |= (uint64_t)wide_bits(less) << at;
-    }
-    uint32_t passed = (uint32_t)__builtin_ctzll(~below);
-    if (__builtin_expect(passed == 0 || passed == WINDOW, 0)) {
-        return thr_grid_find(grid, key);
-    }
-    return last - WINDOW_BEHIND + passed;
-}
-
 WIDE_INLINE void find_runs(Search *search, SearchBlock *block) {
     const Grid *grid = &search->grid;
     const uint32_t first_column = (uint32_t)block->box[0], first_row = (uint32_t)block->box[1];
@@ -134,9 +114,7 @@ WIDE_INLINE void find_runs(Search *search, SearchBlock *block) {
     block->rows = thr_min_u32(last_row - first_row + 1, SEGMENTS);
     for (uint32_t i = 0, row = first_row; i < block->rows; i++, row++) {
         Span *last = &search->lists->last_runs[row % SEGMENTS];
-        block->runs[i] = *last =
-            (Span){seek(grid, last->begin, grid_key(&grid->shape, row, first_column)),
-                   seek(grid, last->end, grid_key(&grid->shape, row, last_column) + 1)};
+        block->runs[i] = *last = wide_grid_run(grid, *last, row, first_column, last_column);
     }
 }
 
@@ -302,9 +280,6 @@ static void start_search(Search *search, const NearestQuery *query, Span chunk,
     search->cells_per_metre = (Quad){shape.cells_per_metre.x, shape.cells_per_metre.y,
                                      shape.cells_per_metre.x, shape.cells_per_metre.y};
     search->last_cell = (Quad){shape.last_column, GRID_LAST_ROW, shape.last_column, GRID_LAST_ROW};
-    for (Span *run = lists->last_runs; run < lists->last_runs + SEGMENTS; run++) {
-        *run = run->end <= query->grid->count ? *run : (Span){0, 0};
-    }
 
     // A list starts full of nobodies at the radius and just beyond. They push out whoever is out of
     // range, and tie with anyone too near the radius to judge by key.

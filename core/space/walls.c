@@ -44,6 +44,7 @@ static uint32_t choose_cells(Walls *walls, double reach) {
         bounds = box_with(box_with(bounds, wall->from), wall->to);
         length += fabs((double)wall->to.x - wall->from.x) + fabs((double)wall->to.y - wall->from.y);
     }
+    walls->bounds = bounds;
     // A wall's margin is then about two cells wide, and two cells longer than the wall.
     double budget = SPARE_CELLS + (double)CELLS_PER_WALL * walls->count;
     double size = fmax(2 * reach, 2 * length / budget);

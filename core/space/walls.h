@@ -17,6 +17,7 @@ typedef struct Walls {
     // The index. It is good for `reach` until walls are added.
     bool indexed;
     float reach;
+    Box bounds;
     Vec2 corner, last_cell;
     float cells_per_metre;
     uint32_t columns, bucket_mask;

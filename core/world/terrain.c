@@ -61,6 +61,22 @@ bool throng_world_add_walls(ThrongWorld *world, const ThrongWall *walls, size_t 
     return room != NULL;
 }
 
+bool throng_world_read_walls(const ThrongWorld *world, size_t first, size_t count,
+                             ThrongWall *walls, ThrongError *error) {
+    const size_t total = world->terrain.walls.count;
+    if (first > total || count > total - first) {
+        return THR_REFUSE(error, "cannot read %zu walls from id %zu: the world has %zu", count,
+                          first, total);
+    }
+    const ThrongPoint origin = world->def.origin;
+    for (size_t i = 0; i < count; i++) {
+        const Wall wall = world->terrain.walls.segments[first + i];
+        walls[i] = (ThrongWall){origin.x + wall.from.x, origin.y + wall.from.y,
+                                origin.x + wall.to.x, origin.y + wall.to.y};
+    }
+    return true;
+}
+
 size_t throng_world_wall_count(const ThrongWorld *world) {
     return world->terrain.walls.count;
 }

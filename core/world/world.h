@@ -3,6 +3,7 @@
 #define THRONG_WORLD_WORLD_H
 
 #include "crowd/crowd.h"
+#include "space/rays.h"
 #include "world/model.h"
 
 // Sums over the steps since the world's creation or its last restore.
@@ -32,6 +33,9 @@ void thr_world_attach(ThrongWorld *world, const Model *model);
 // A place in the caller's coordinates, about the world's origin. `what` names it in the error.
 bool thr_world_place(const ThrongWorld *world, const char *what, double x, double y, Vec2 *local,
                      ThrongError *error);
+
+// The walls, and the walkers as their last sort left them.
+RayScene thr_world_scene(const ThrongWorld *world);
 
 // The open tile under a place, in a world with a map.
 bool thr_world_tile(const ThrongWorld *world, const char *what, double x, double y, Tile *tile,

@@ -49,7 +49,7 @@ typedef struct ThrongHostDef {
     size_t memory_limit; // a scenario that needs more bytes is refused before any work; 0 for none
     int threads;
     ThrongIsa isa;
-    bool keep_rays; // cars keep what their rays hit, for a dump or a reader
+    bool keep_senses; // cars keep what their rays hit, for a dump or a reader
     void (*note)(void *user, const char *message); // told of input that is skipped; may be NULL
     void *note_user;
 } ThrongHostDef;

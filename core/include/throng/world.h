@@ -78,6 +78,10 @@ bool throng_world_read_positions(ThrongWorld *world, size_t first, size_t count,
 // A map's walls included.
 size_t throng_world_wall_count(const ThrongWorld *world);
 
+// Copies out the walls with ids from `first` on. Ids count up from 0 in the order of adding.
+bool throng_world_read_walls(const ThrongWorld *world, size_t first, size_t count,
+                             ThrongWall *walls, ThrongError *error);
+
 // Copies out the walkers with ids from `first` on.
 bool throng_world_read_walkers(ThrongWorld *world, size_t first, size_t count,
                                ThrongWalker *walkers, ThrongError *error);

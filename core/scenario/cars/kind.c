@@ -1,28 +1,121 @@
-// The name is reserved: a scenario of this kind is refused.
-#include "scenario/build.h"
+// The [cars] section, and the cars' dump.
+#include "scenario/cars/build.h"
+#include "scenario/write.h"
+
+#include <string.h>
+
+static const char *const DRIVERS[] = {"racer", "traffic", NULL};
+static const char *const BRAKE_MODES[] = {"ray", "never", "direction", "distance", NULL};
+static const char *const SIDES[] = {"right", "left", NULL};
+
+static const Key KEYS[] = {
+    {"driver", FIELD(cars.driver), VALUE_CHOICE, .choices = DRIVERS},
+    {"agents_file", FIELD(cars.agents_file), VALUE_PATH},
+    {"track_file", FIELD(cars.track_file), VALUE_PATH},
+    {"walls_file", FIELD(cars.walls_file), VALUE_PATH},
+    {"field", FIELD(cars.field), VALUE_COUNT, .min = 1, .max = 1000},
+    {"density", FIELD(cars.density), VALUE_DOUBLE, .min = 0.01, .max = 1000},
+    {"block_length", FIELD(cars.block_length), VALUE_DOUBLE, .min = 30, .max = 10000},
+    {"length", FIELD(cars.def.length), VALUE_FLOAT},
+    {"width", FIELD(cars.def.width), VALUE_FLOAT},
+    {"wheelbase", FIELD(cars.def.wheelbase), VALUE_FLOAT},
+    {"max_steer", FIELD(cars.def.max_steer), VALUE_FLOAT},
+    {"acceleration", FIELD(cars.def.acceleration), VALUE_FLOAT},
+    {"braking", FIELD(cars.def.braking), VALUE_FLOAT},
+    {"max_speed", FIELD(cars.def.max_speed), VALUE_FLOAT},
+    {"front_ray_start", FIELD(cars.def.front_ray_start), VALUE_FLOAT},
+    {"front_ray_time", FIELD(cars.def.front_ray_time), VALUE_FLOAT},
+    {"feeler_length", FIELD(cars.def.feeler_length), VALUE_FLOAT},
+    {"feeler_angle", FIELD(cars.def.feeler_angle), VALUE_FLOAT},
+    {"variation", FIELD(cars.def.variation), VALUE_FLOAT},
+    {"brake_mode", FIELD(cars.def.racer.brake_mode), VALUE_CHOICE, .choices = BRAKE_MODES},
+    {"corner_speed", FIELD(cars.def.racer.corner_speed), VALUE_FLOAT},
+    {"slowing_gain", FIELD(cars.def.racer.slowing_gain), VALUE_FLOAT},
+    {"speeding_gain", FIELD(cars.def.racer.speeding_gain), VALUE_FLOAT},
+    {"steer_gain", FIELD(cars.def.racer.steer_gain), VALUE_FLOAT},
+    {"feeler_gain", FIELD(cars.def.racer.feeler_gain), VALUE_FLOAT},
+    {"backing_speed", FIELD(cars.def.racer.backing_speed), VALUE_FLOAT},
+    {"side", FIELD(cars.def.traffic.side), VALUE_CHOICE, .choices = SIDES},
+    {"headway", FIELD(cars.def.traffic.headway), VALUE_FLOAT},
+    {"standing_gap", FIELD(cars.def.traffic.standing_gap), VALUE_FLOAT},
+    {"comfortable_acceleration", FIELD(cars.def.traffic.comfortable_acceleration), VALUE_FLOAT},
+    {"comfortable_braking", FIELD(cars.def.traffic.comfortable_braking), VALUE_FLOAT},
+    {"cornering", FIELD(cars.def.traffic.cornering), VALUE_FLOAT},
+};
 
 static void set_defaults(Settings *settings) {
-    *settings->cars.agents_file = '\0';
+    settings->cars = (CarSettings){.def = throng_default_cars_def(),
+                                   .driver = SETTING_UNSET,
+                                   .field = 24,
+                                   .density = 10,
+                                   .block_length = 100};
+}
+
+static bool check(const Settings *settings, ThrongError *error) {
+    return throng_check_cars_def(&settings->cars.def, error);
 }
 
 static double usual_dt(const Settings *settings) {
-    (void)settings;
-    return 0.1;
+    return thr_settings_cars_def(settings).driver == THRONG_DRIVER_RACER ? 0.02 : 0.1;
 }
 
 static bool has_agents_file(const Settings *settings) {
     return *settings->cars.agents_file;
 }
 
-static bool build(Build *build) {
-    return THR_REFUSE(build->error, "this version has no cars; use kind = crowd");
+typedef struct CarBatch {
+    ThrongCar cars[WRITE_BATCH];
+    ThrongCarSenses senses[WRITE_BATCH];
+} CarBatch;
+
+static bool read_cars(ThrongWorld *world, size_t first, size_t count, void *rows,
+                      ThrongError *error) {
+    CarBatch *batch = rows;
+    return throng_world_read_cars(world, first, count, batch->cars, error) &&
+           throng_world_read_car_senses(world, first, count, batch->senses, error);
 }
 
-static const Model NO_MODEL = {0};
+static char *put_car(char *out, const ThrongWorld *world, const void *rows, size_t index) {
+    const CarBatch *batch = rows;
+    const ThrongCar *car = &batch->cars[index];
+    const ThrongCarSenses *senses = &batch->senses[index];
+    const ThrongPoint origin = throng_world_def(world)->origin;
+    out = put_cell(put_cell(out, origin.x, car->x), origin.y, car->y);
+    out = put_cell(put_cell(out, 0, car->vx), 0, car->vy);
+    out = put_cell(put_cell(out, 0, car->heading), 0, car->speed);
+    out = put_cell(put_cell(out, 0, senses->pedal), 0, senses->steer);
+    out = put_count_cell(out, car->target);
+    out = put_cell(put_cell(out, origin.x, car->target_x), origin.y, car->target_y);
+    out = put_cell(put_count_cell(put_count_cell(out, car->route), car->laps), 0, car->stood);
+    for (const ThrongHit *hit = senses->hits; hit < senses->hits + THRONG_CAR_RAYS; hit++) {
+        out = stpcpy(stpcpy(put_cell(out, 0, hit->distance), ","), throng_layer_name(hit->layer));
+        out = hit->layer == THRONG_LAYER_NONE ? stpcpy(out, ",") : put_count_cell(out, hit->id);
+    }
+    return out;
+}
 
-const ScenarioKind thr_cars_kind = {.name = "cars",
-                                    .model = &NO_MODEL,
-                                    .set_defaults = set_defaults,
-                                    .usual_dt = usual_dt,
-                                    .has_agents_file = has_agents_file,
-                                    .build = build};
+static bool write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
+    static const char *const rays[THRONG_CAR_RAYS] = {"front",      "sight",     "nose_left",
+                                                      "nose_right", "tail_left", "tail_right"};
+    (void)fputs("id,x,y,vx,vy,heading,speed,pedal,steer,target,target_x,target_y,route,laps,stood",
+                stream);
+    for (int ray = 0; ray < THRONG_CAR_RAYS; ray++) {
+        (void)fprintf(stream, ",%s_distance,%s_hit,%s_id", rays[ray], rays[ray], rays[ray]);
+    }
+    (void)fputc('\n', stream);
+    CarBatch batch;
+    return thr_write_rows(world, (RowSource){read_cars, put_car, &batch}, stream, error);
+}
+
+const ScenarioKind thr_cars_kind = {
+    .name = "cars",
+    .model = &thr_cars_model,
+    .keys = KEYS,
+    .key_count = THR_COUNT(KEYS),
+    .set_defaults = set_defaults,
+    .check = check,
+    .usual_dt = usual_dt,
+    .has_agents_file = has_agents_file,
+    .build = thr_build_cars,
+    .write_dump = write_dump,
+};

@@ -62,15 +62,6 @@ static bool plan_streets(Build *build) {
     return check_room(build, open) && thr_build_check_memory(build, throng_bytes_per_walker());
 }
 
-// Item `index` of `count`, spread over `total` places: each falls at random in a stretch of its
-// own, so they rise, never coincide and cover the whole evenly.
-static uint64_t spread(uint64_t index, uint64_t count, uint64_t total, uint64_t draw) {
-    uint64_t each = total / count, rest = total % count;
-    uint64_t begin = index * each + index * rest / count;
-    uint64_t end = (index + 1) * each + (index + 1) * rest / count;
-    return begin + draw % (end - begin);
-}
-
 static uint32_t destinations_for(const Build *build, const MapPart *part) {
     uint64_t count = build->settings->crowd.destinations;
     if (count == 0 && !*build->settings->map) {
@@ -130,7 +121,8 @@ static bool choose_destinations(Build *build, Town *town) {
         for (Span *places = &town->places_of_part[run->part]; places->end - places->begin < count;
              places->end++) {
             uint64_t draw = thr_random(build->settings->seed, places->end, 0, RANDOM_DESTINATION);
-            uint64_t rank = spread(places->end - places->begin, count, part->tiles, draw);
+            uint64_t rank =
+                thr_random_spread(places->end - places->begin, count, part->tiles, draw);
             if (rank >= town->tiles_passed[run->part]) {
                 break;
             }
@@ -156,8 +148,8 @@ static bool place_walkers(Build *build, const Town *town) {
         const Span places = town->places_of_part[run->part];
         const uint64_t spots = places.end > places.begin ? (run->end - run->begin) * per_tile : 0;
         for (; id < build->count; id++) {
-            uint64_t spot = spread(id, build->count, town->tiles * per_tile,
-                                   thr_random(seed, id, 0, RANDOM_PLACE)) -
+            uint64_t spot = thr_random_spread(id, build->count, town->tiles * per_tile,
+                                              thr_random(seed, id, 0, RANDOM_PLACE)) -
                             passed;
             if (spot >= spots) {
                 break;

@@ -1,0 +1,239 @@
+#include "cars/fleet.h"
+
+#include "base/dispatch.h"
+
+// In car lengths: about as far as a car looks ahead.
+#define ROW_HEIGHT 11.0F
+
+const CarDriver *thr_driver_of(const ThrongCarsDef *def) {
+    return def->driver == THRONG_DRIVER_TRAFFIC ? &thr_traffic_driver : &thr_racer;
+}
+
+static void lay_out_team(Slab *slab, void *owner) {
+    Fleet *fleet = owner;
+    const size_t workers = (size_t)fleet->world->threads;
+    fleet->work = thr_slab_carve(slab, workers, sizeof(WorkQueue));
+    fleet->reports = thr_slab_carve(slab, workers, sizeof(CarReport));
+    fleet->chunks = thr_slab_carve(slab, workers, sizeof(CarChunk));
+    fleet->records = fleet->def.keep_senses
+                         ? thr_slab_carve(slab, fleet->store.capacity, sizeof(CarRecord))
+                         : NULL;
+}
+
+Fleet *thr_fleet_create(const ThrongWorldDef *world, const ThrongCarsDef *def, uint32_t capacity,
+                        ThrongError *error) {
+    Block block = {0};
+    if (!thr_block_allocate(&block, &world->allocator, sizeof(Fleet), "the cars", error)) {
+        return NULL;
+    }
+    const Vec2 half = {def->length / 2, def->width / 2};
+    Fleet *fleet = block.data;
+    *fleet =
+        (Fleet){.world = world,
+                .def = *def,
+                .shape = {.size = {half, vec2_length(half) * THR_RANGE_MARGIN},
+                          .feeler = vec2_from_angle(def->feeler_angle * THR_RADIANS_PER_DEGREE),
+                          .feeler_length = def->feeler_length,
+                          .front_ray_start = def->front_ray_start},
+                .driver = thr_driver_of(def),
+                .kernels = THR_KERNELS_FOR(thr_car_kernels, world->isa),
+                .block = block};
+    if (!thr_store_create(&fleet->store, &world->allocator, capacity, fleet->driver->columns,
+                          world->threads, error) ||
+        !thr_slab_allocate(&fleet->team_block, &world->allocator, lay_out_team, fleet, "the cars",
+                           error)) {
+        thr_fleet_destroy(fleet);
+        return NULL;
+    }
+    thr_team_touch(world->threads, fleet->chunks, (uint32_t)world->threads, sizeof(CarChunk));
+    if (fleet->records) {
+        thr_team_touch(world->threads, fleet->records, capacity, sizeof(CarRecord));
+    }
+    return fleet;
+}
+
+void thr_fleet_destroy(Fleet *fleet) {
+    thr_store_destroy(&fleet->store);
+    thr_store_destroy(&fleet->track_store);
+    thr_roads_destroy(&fleet->roads);
+    thr_block_release(&fleet->team_block);
+    thr_block_release(&fleet->queue_block);
+    thr_block_release(&fleet->track_block);
+    thr_block_release(&fleet->block);
+}
+
+float thr_fleet_wall_reach(const Fleet *fleet) {
+    const float travel =
+        thr_max(fleet->def.max_speed, fleet->def.racer.backing_speed) * fleet->driver->longest_step;
+    return thr_max(fleet->shape.feeler_length, fleet->shape.size.reach + travel) + 3 * RAY_MARGIN;
+}
+
+static bool index_tracks(Fleet *fleet, ThrongError *error) {
+    BodyStore *store = &fleet->track_store;
+    thr_store_destroy(store);
+    if (!thr_store_create(store, &fleet->world->allocator, fleet->roads.waypoint_count,
+                          TRACK_COLUMNS, fleet->world->threads, error)) {
+        return false;
+    }
+    for (uint32_t id = 0, track = 0; id < fleet->roads.waypoint_count; id++) {
+        const Waypoint *waypoint = &fleet->roads.waypoints[id];
+        track += id == fleet->first_of_track[track + 1];
+        const uint32_t row[TRACK_COLUMNS] = {thr_float_bits(waypoint->at.x),
+                                             thr_float_bits(waypoint->at.y), [STORE_ID] = id,
+                                             thr_float_bits(waypoint->radius), track};
+        thr_store_append(store, row, TRACK_COLUMNS);
+        fleet->largest_waypoint = thr_max(fleet->largest_waypoint, waypoint->radius);
+    }
+    thr_store_sort(store, fleet->kernels->keys,
+                   thr_max(ROW_HEIGHT * fleet->def.length, fleet->largest_waypoint));
+    return true;
+}
+
+bool thr_fleet_prepare(Fleet *fleet, ThrongError *error) {
+    thr_store_touch(&fleet->store);
+    return fleet->track_count == 0 || fleet->track_store.count == fleet->roads.waypoint_count ||
+           index_tracks(fleet, error);
+}
+
+void thr_fleet_sort(Fleet *fleet) {
+    thr_store_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length);
+}
+
+void thr_fleet_show(const Fleet *fleet, RayScene *scene) {
+    const BodyStore *cars = &fleet->store, *tracks = &fleet->track_store;
+    scene->shapes[THRONG_LAYER_VEHICLES] = (Shapes){
+        .grid = cars->count ? &cars->grid : NULL,
+        .ids = store_ints(cars, CAR_ID),
+        .tags = fleet->def.driver == THRONG_DRIVER_TRAFFIC ? store_ints(cars, TRAFFIC_LEVEL) : NULL,
+        .size = fleet->shape.size};
+    scene->shapes[THRONG_LAYER_WAYPOINTS] = (Shapes){.grid = tracks->count ? &tracks->grid : NULL,
+                                                     .ids = store_ints(tracks, STORE_ID),
+                                                     .tags = store_ints(tracks, TRACK_NUMBER),
+                                                     .radii = store_floats(tracks, TRACK_RADIUS),
+                                                     .size = {.reach = fleet->largest_waypoint}};
+}
+
+static void junction_stage(void *context, int worker) {
+    const Fleet *fleet = context;
+    thr_junctions_grant(&fleet->roads, fleet->queues,
+                        thr_share(fleet->roads.junction_count, worker, fleet->world->threads),
+                        fleet->step.dt);
+}
+
+static void record_senses(const CarStep *step, const CarChunk *chunk, CarRecord *records) {
+    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
+        const CarView view = thr_car_view(step, chunk, car);
+        CarRecord *record = &records[step->now[CAR_ID][car]];
+        *record = (CarRecord){view.body,        view.sight,       view.front_length,
+                              chunk->pedal[at], chunk->steer[at], view.level};
+        for (int ray = 0; ray < THRONG_CAR_RAYS; ray++) {
+            record->hit_distance[ray] = chunk->hit_distance[ray][at];
+            record->hit_what[ray] = chunk->hit_what[ray][at];
+        }
+    }
+}
+
+static void drive_stage(void *context, int worker) {
+    const Fleet *fleet = context;
+    const CarStep *step = &fleet->step;
+    CarChunk *chunk = &fleet->chunks[worker];
+    PhaseClock clock = {0};
+    chunk->tally = (CarTally){0};
+    WorkCursor cursor = {fleet->work, fleet->world->threads, worker, 0};
+    for (uint32_t index = 0; thr_queues_claim(&cursor, &index);) {
+        chunk->cars = thr_chunk_span(index, fleet->store.count);
+        phase_clock_begin_chunk(&clock);
+        fleet->driver->aim(step, chunk);
+        phase_clock_lap(&clock, THRONG_PHASE_PATH);
+        fleet->kernels->rays(step, chunk);
+        phase_clock_lap(&clock, THRONG_PHASE_RAYS);
+        fleet->driver->drive(step, chunk);
+        phase_clock_lap(&clock, THRONG_PHASE_DRIVE);
+        fleet->kernels->move(step, chunk);
+        if (fleet->records) {
+            record_senses(step, chunk, fleet->records);
+        }
+        phase_clock_lap(&clock, THRONG_PHASE_MOVE);
+    }
+    fleet->reports[worker] = (CarReport){chunk->tally, clock};
+}
+
+// The sort has left the twins free, so a column that others read is written there and swapped in.
+static void describe_step(Fleet *fleet, float dt, const RayScene *scene) {
+    BodyStore *store = &fleet->store;
+    CarStep *step = &fleet->step;
+    fleet->seconds += dt;
+    *step = (CarStep){.def = fleet->def,
+                      .shape = fleet->shape,
+                      .dt = dt,
+                      .clock = thr_max_u32((uint32_t)(uint64_t)(fleet->seconds * 1000 + 0.5), 1),
+                      .seed = thr_mix(fleet->world->seed),
+                      .number = fleet->moves++,
+                      .scene = *scene,
+                      .bodies = store->grid.bodies,
+                      .roads = &fleet->roads,
+                      .first_of_track = fleet->first_of_track,
+                      .queues = fleet->queues};
+    thr_fleet_show(fleet, &step->scene);
+    for (int column = 0; column < fleet->driver->columns; column++) {
+        step->now[column] = store->columns[column];
+        if (fleet->driver->shown >> column & 1) {
+            store->columns[column] = store->twins[column];
+            store->twins[column] = step->now[column];
+        }
+        step->next[column] = store->columns[column];
+    }
+}
+
+// Returns the sum of the workers' clocks.
+static PhaseClock take_reports(Fleet *fleet) {
+    CarTally *events = &fleet->totals.events;
+    PhaseClock clock = {0};
+    int64_t speed = 0, overlapping = 0;
+    events->stalled = 0;
+    for (const CarReport *report = fleet->reports; report < fleet->reports + fleet->world->threads;
+         report++) {
+        speed += report->tally.speed;
+        overlapping += report->tally.overlapping;
+        events->stalled += report->tally.stalled;
+        events->wall_contacts += report->tally.wall_contacts;
+        events->trips += report->tally.trips;
+        events->laps += report->tally.laps;
+        events->timed_laps += report->tally.timed_laps;
+        events->lap_milliseconds += report->tally.lap_milliseconds;
+        phase_clock_add(&clock, &report->clock);
+    }
+    fleet->totals.car_steps += fleet->store.count;
+    fleet->totals.speed += (double)speed / CAR_SPEED_UNIT;
+    fleet->totals.overlapping += (double)overlapping;
+    return clock;
+}
+
+int thr_fleet_step(Fleet *fleet, float dt, const RayScene *scene, double phases[THRONG_PHASE_COUNT],
+                   uint64_t *rays) {
+    enum {
+        JUNCTIONS,
+        SORT,
+        DRIVE = SORT + GRID_SORT_STAGES,
+        STAGES
+    };
+    const int first = fleet->queues ? JUNCTIONS : SORT;
+    const int parts = (int)ceilf(dt / (fleet->driver->longest_step * THR_RANGE_MARGIN));
+    int threads = 1;
+    for (int part = 0; part < parts; part++) {
+        Stage stages[STAGES] = {
+            [JUNCTIONS] = {junction_stage, fleet}, [DRIVE] = {drive_stage, fleet}};
+        thr_store_plan_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length,
+                            stages + SORT);
+        describe_step(fleet, dt / (float)parts, scene);
+        thr_queues_fill(fleet->work, fleet->world->threads, thr_chunk_count(fleet->store.count));
+        threads = thr_team_run(fleet->world->threads, stages + first, STAGES - first);
+
+        const PhaseClock clock = take_reports(fleet);
+        phases_charge(phases, THRONG_PHASE_PATH, stages, 1);
+        phases_charge(phases, THRONG_PHASE_SORT, stages + SORT, GRID_SORT_STAGES);
+        phases_share_out(phases, &stages[DRIVE], &clock);
+        *rays += (uint64_t)fleet->store.count * THRONG_CAR_RAYS;
+    }
+    return threads;
+}

@@ -1,0 +1,89 @@
+// A world's cars, what they drive along, and their step.
+#ifndef THRONG_CARS_FLEET_H
+#define THRONG_CARS_FLEET_H
+
+#include "base/phases.h"
+#include "cars/step.h"
+#include "throng/world.h"
+
+// The columns of the store that keeps the tracks' waypoints in a grid.
+enum {
+    TRACK_RADIUS = STORE_ID + 1,
+    TRACK_NUMBER,
+    TRACK_COLUMNS
+};
+
+// What a car saw and did in its last step; all zero before the first.
+typedef struct CarRecord {
+    Body body;
+    Sight sight;
+    float front_length, pedal, steer;
+    int32_t level;
+    float hit_distance[THRONG_CAR_RAYS];
+    uint32_t hit_what[THRONG_CAR_RAYS];
+} CarRecord;
+
+typedef struct CarReport {
+    _Alignas(THR_LINE) CarTally tally;
+    PhaseClock clock;
+} CarReport;
+
+// Sums over the steps since the world's creation or its last restore.
+typedef struct FleetTotals {
+    double car_steps, speed, overlapping;
+    CarTally events; // its `stalled` is of the last step
+} FleetTotals;
+
+typedef struct Fleet {
+    const ThrongWorldDef *world;
+    ThrongCarsDef def;
+    CarShape shape;
+    const CarDriver *driver;
+    const CarKernels *kernels;
+    BodyStore store;
+    double seconds; // of simulated time
+    uint64_t moves; // steps, counting the parts of one that was split
+    FleetTotals totals;
+
+    Roads roads;
+    LaneQueue *queues;
+    uint32_t track_count;
+    uint32_t *first_of_track;
+    BodyStore track_store; // holds them all once prepared
+    float largest_waypoint;
+    CarRecord *records; // by id; NULL unless senses are kept
+
+    CarStep step;
+    WorkQueue *work;
+    CarReport *reports;
+    CarChunk *chunks;
+    Block block, team_block, queue_block, track_block;
+} Fleet;
+
+const CarDriver *thr_driver_of(const ThrongCarsDef *def);
+
+// The fleet keeps `world`.
+Fleet *thr_fleet_create(const ThrongWorldDef *world, const ThrongCarsDef *def, uint32_t capacity,
+                        ThrongError *error);
+void thr_fleet_destroy(Fleet *fleet);
+
+// How far from a car a wall can matter.
+float thr_fleet_wall_reach(const Fleet *fleet);
+
+bool thr_fleet_prepare(Fleet *fleet, ThrongError *error);
+
+// Makes the grid show the cars as they are now, between steps.
+void thr_fleet_sort(Fleet *fleet);
+
+// Puts the waypoints and the vehicles into a scene, as their last sort left them.
+void thr_fleet_show(const Fleet *fleet, RayScene *scene);
+
+// Takes a step, among the walls and walkers of `scene`, in as many parts as its driver needs. Adds
+// its time to `phases` and its rays to `rays`, and returns how many threads took part.
+int thr_fleet_step(Fleet *fleet, float dt, const RayScene *scene, double phases[THRONG_PHASE_COUNT],
+                   uint64_t *rays);
+
+// Fills an empty fleet to its capacity, for which the roads have room.
+void thr_fleet_fill_roads(Fleet *fleet);
+
+#endif

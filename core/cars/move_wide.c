@@ -1,0 +1,59 @@
+// The `move` of reference.c, a vector of cars at a time, and the table of kernels. A car that may
+// touch a wall is left to the reference path.
+#include "cars/kernels_wide.h"
+
+static void WIDE_NAME(cars_move)(const CarStep *step, CarChunk *chunk) {
+    const ThrongCarsDef def = step->def;
+    const Span cars = chunk->cars;
+    const WideFloat zero = wide_splat(0), dt = wide_splat(step->dt);
+    const float extent = thr_max(step->shape.size.half.x, step->shape.size.half.y) + RAY_MARGIN;
+    float *const stood_column = car_next_floats(step, CAR_STOOD);
+    WideInt speeds = {0}, overlapping = {0}, stalled = {0};
+    ChunkLanes by_walls = {0};
+    for (uint32_t first = cars.begin, at = 0; first < cars.end;
+         first += WIDE_LANES, at += WIDE_LANES) {
+        const WideBody body = wide_load_body_run(step->bodies + first);
+        const WideFloat pedal = wide_load(chunk->pedal + at);
+        const WideFloat rate = wide_select(wide_less(zero, pedal), wide_splat(def.acceleration),
+                                           wide_splat(def.braking));
+        WideFloat speed =
+            wide_load((const float *)step->now[CAR_SPEED] + first) + pedal * rate * dt;
+        speed = wide_min(wide_max(speed, wide_load(chunk->least_speed + at)),
+                         wide_splat(def.max_speed));
+
+        const WideVec2 wheels = wide2_from_angle(wide_load(chunk->steer + at) *
+                                                 (def.max_steer * THR_RADIANS_PER_DEGREE));
+        const WideFloat turn = speed * wheels.y / (wheels.x * def.wheelbase) * dt;
+        WideVec2 heading = wide2_turned(
+            body.velocity, wide2_from_angle(wide_clamp(turn, (float)-THR_PI, (float)THR_PI)));
+        heading = wide2_scale(heading, 1 / wide_sqrt(wide2_dot(heading, heading)));
+
+        const WideMask live = wide_first_lanes(cars.end - first);
+        const WideFloat pace = wide_abs(speed), stood_before = wide_load(stood_column + first);
+        const WideMask by_wall =
+            wide_less(wide_load(chunk->wall_distance + at), pace * dt + extent);
+        const WideMask done = wide_and_not(live, by_wall);
+        const WideFloat stood =
+            wide_select(wide_less(pace, wide_splat(CAR_STANDING_SPEED)), stood_before + dt, zero);
+        wide2_store(car_next_floats(step, CAR_X), car_next_floats(step, CAR_Y), first,
+                    wide2_add_scaled(body.position, heading, speed * dt));
+        wide2_store(car_next_floats(step, CAR_HEADING_X), car_next_floats(step, CAR_HEADING_Y),
+                    first, heading);
+        wide_store(car_next_floats(step, CAR_SPEED) + first, speed);
+        wide_store(stood_column + first, wide_select(done, stood, stood_before));
+        speeds += wide_truncate(wide_select(done, pace * CAR_SPEED_UNIT + 0.5F, zero));
+        overlapping += wide_ones(done) & wide_load_int(chunk->overlaps + at);
+        stalled +=
+            wide_ones(wide_and(done, wide_less_equal(wide_splat(CAR_STALLED_SECONDS), stood)));
+        chunk_lanes_add(&by_walls, at, wide_and(live, by_wall));
+    }
+    chunk->tally.speed += wide_sum_int(speeds);
+    chunk->tally.overlapping += wide_sum_int(overlapping);
+    chunk->tally.stalled += wide_sum_int(stalled);
+    for (uint32_t at = 0; chunk_lanes_take(&by_walls, &at);) {
+        thr_car_move(step, chunk, cars.begin + at);
+    }
+}
+
+const CarKernels WIDE_NAME(thr_car_kernels) = {WIDE_NAME(thr_grid_keys), WIDE_NAME(thr_car_rays),
+                                               WIDE_NAME(cars_move)};

@@ -1,0 +1,162 @@
+// The racer. docs/cars.md says the same in words.
+#include "cars/step.h"
+
+#define MPH_PER_METRE_A_SECOND 2.23694F
+// It plans to stop behind another with this share of its brakes, and this many metres short.
+#define FOLLOWING_BRAKING 0.6F
+#define FOLLOWING_GAP 2.5F
+// Seconds at a dead stop before it backs up: against a wall, and behind another car.
+#define PATIENCE 0.6F
+#define QUEUE_PATIENCE 4.0F
+// It backs for one to two times this long, so that a second try is not the same as the first.
+#define BACKING_TIME 1.0F
+// The `direction` and `distance` brake modes never go slower than this share of max_speed.
+#define SLOWEST_SHARE 0.2F
+#define DISTANCE_SECONDS 2.0F
+
+enum {
+    TRAIT_TOP_SPEED,
+    TRAIT_CORNER_SPEED,
+    TRAIT_STEERING
+};
+#define TRAIT_SPREAD 0.4F
+
+static void aim(const CarStep *step, CarChunk *chunk) {
+    const float per_braking = 1 / (2 * FOLLOWING_BRAKING * step->def.braking);
+    const float least = step->shape.size.half.x + 2 * FOLLOWING_GAP,
+                front_ray_time = step->def.front_ray_time;
+    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
+        const float speed = thr_max(car_float(step, CAR_SPEED, car), 0);
+        __builtin_prefetch(&step->roads->waypoints[step->now[CAR_TARGET][car]]);
+        chunk->front_length[at] = speed * front_ray_time;
+        chunk->sight[at] = (Sight){step->bodies[car].velocity, least + speed * speed * per_braking};
+    }
+}
+
+static float speed_for_target(const CarStep *step, const CarChunk *chunk, uint32_t car,
+                              float distance_squared) {
+    const ThrongCarsDef *def = &step->def;
+    const uint32_t target = step->now[CAR_TARGET][car];
+    const Waypoint *waypoint = &step->roads->waypoints[target];
+    const float top = def->max_speed * car_trait(step, car, TRAIT_TOP_SPEED, TRAIT_SPREAD);
+    const float agreement = (1 + vec2_dot(step->bodies[car].velocity, waypoint->direction)) / 2;
+    switch (def->racer.brake_mode) {
+    case THRONG_BRAKE_RAY:
+        return chunk->hit_what[THRONG_RAY_FRONT][car - chunk->cars.begin] ==
+                       ray_what(THRONG_LAYER_WAYPOINTS, target)
+                   ? thr_min(def->racer.corner_speed * waypoint->radius *
+                                 car_trait(step, car, TRAIT_CORNER_SPEED, TRAIT_SPREAD),
+                             top)
+                   : top;
+    case THRONG_BRAKE_DIRECTION:
+        return top * thr_max(agreement, SLOWEST_SHARE);
+    case THRONG_BRAKE_DISTANCE:
+        return thr_min(top * SLOWEST_SHARE + sqrtf(distance_squared) / DISTANCE_SECONDS, top);
+    default:
+        return top;
+    }
+}
+
+// Infinite where nothing is in the way. A car on another track is beyond a wall.
+static float speed_for_sight(const CarStep *step, const CarChunk *chunk, uint32_t car) {
+    const RayHit hit = chunk_hit(chunk, THRONG_RAY_SIGHT, car - chunk->cars.begin);
+    const bool vehicle = ray_layer(hit.what) == THRONG_LAYER_VEHICLES;
+    if (hit.what == RAY_NOTHING ||
+        (vehicle && step->now[CAR_ROUTE][hit.row] != step->now[CAR_ROUTE][car])) {
+        return INFINITY;
+    }
+    const float away =
+        vehicle ? thr_max(car_float(step, CAR_SPEED, hit.row) *
+                              vec2_dot(step->bodies[hit.row].velocity, step->bodies[car].velocity),
+                          0)
+                : 0;
+    const float gap = hit.distance - step->shape.size.half.x - FOLLOWING_GAP;
+    return sqrtf(thr_max(away * away + 2 * FOLLOWING_BRAKING * step->def.braking * gap, 0));
+}
+
+// Toward the left, from 0 at a feeler's end to 1 at the centre. The tail counts for less, since it
+// is already past what it feels.
+static float push_of_feelers(const CarStep *step, const CarChunk *chunk, uint32_t at) {
+    const float nose = chunk->hit_distance[THRONG_RAY_NOSE_LEFT][at] -
+                       chunk->hit_distance[THRONG_RAY_NOSE_RIGHT][at];
+    const float tail = chunk->hit_distance[THRONG_RAY_TAIL_LEFT][at] -
+                       chunk->hit_distance[THRONG_RAY_TAIL_RIGHT][at];
+    return (nose + 0.25F * tail) / step->shape.feeler_length;
+}
+
+static void take_next_waypoint(const CarStep *step, CarChunk *chunk, uint32_t car) {
+    const uint32_t *track = &step->first_of_track[step->now[CAR_ROUTE][car]];
+    const uint32_t next = step->now[CAR_TARGET][car] + 1;
+    step->next[CAR_TARGET][car] = next < track[1] ? next : track[0];
+    car_next_floats(step, RACER_TURNED)[car] = 0;
+    if (++step->next[RACER_PASSED][car] % (track[1] - track[0]) == 0) {
+        const uint32_t ended = step->now[RACER_LAP_ENDED][car];
+        chunk->tally.laps++;
+        chunk->tally.timed_laps += ended != 0;
+        chunk->tally.lap_milliseconds += ended ? step->clock - ended : 0;
+        step->next[RACER_LAP_ENDED][car] = step->clock;
+    }
+}
+
+// Returns whether it backs up in this step.
+static bool recover(const CarStep *step, uint32_t car, bool queueing) {
+    float *backing = &car_next_floats(step, RACER_BACKING)[car],
+          *turned = &car_next_floats(step, RACER_TURNED)[car];
+    if (*backing > 0) {
+        // Braking to a stop comes first, and takes none of the time.
+        *backing = car_float(step, CAR_SPEED, car) > 0 ? *backing : thr_max(*backing - step->dt, 0);
+        return true;
+    }
+    const float stood = car_float(step, CAR_STOOD, car);
+    if (stood < PATIENCE && fabsf(*turned) < 2 * (float)THR_PI) {
+        return false;
+    }
+    // A car that cannot back up either must try forward again, so it only starts on the beat.
+    const float patience = (queueing ? QUEUE_PATIENCE : PATIENCE) + BACKING_TIME * 2;
+    const float waited = stood + BACKING_TIME * 2;
+    if (stood >= PATIENCE && floorf(waited / patience) == floorf((waited - step->dt) / patience)) {
+        return false;
+    }
+    const uint64_t draw =
+        thr_random(step->seed, step->now[CAR_ID][car], step->number, RANDOM_BACKING);
+    *backing = BACKING_TIME * (1 + thr_random_low(draw));
+    *turned = 0;
+    return true;
+}
+
+static void drive(const CarStep *step, CarChunk *chunk) {
+    const ThrongRacerDef racer = step->def.racer;
+    const Vec2 lock = vec2_from_angle(step->def.max_steer * THR_RADIANS_PER_DEGREE);
+    const float turn_at_full_lock = lock.y / (lock.x * step->def.wheelbase) * step->dt;
+    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
+        const Body body = step->bodies[car];
+        const Waypoint *target = &step->roads->waypoints[step->now[CAR_TARGET][car]];
+        const Vec2 way = vec2_in_frame(vec2_sub(target->at, body.position), body.velocity);
+        const float speed = car_float(step, CAR_SPEED, car), distance_squared = vec2_dot(way, way);
+        const float clear = speed_for_sight(step, chunk, car);
+        const bool backing = recover(step, car, clear < 1);
+        const float wanted =
+            backing ? -racer.backing_speed
+                    : thr_min(speed_for_target(step, chunk, car, distance_squared), clear);
+        const float lack = (wanted - speed) * MPH_PER_METRE_A_SECOND;
+        // Clamped before the feelers are added, so that they can win.
+        const float toward =
+            thr_clamp(vec2_angle(way) * (racer.steer_gain / THR_RADIANS_PER_DEGREE) *
+                          car_trait(step, car, TRAIT_STEERING, TRAIT_SPREAD),
+                      -1, 1);
+        const float steer = thr_clamp((speed < 0 ? -toward : toward) +
+                                          racer.feeler_gain * push_of_feelers(step, chunk, at),
+                                      -1, 1);
+
+        chunk->pedal[at] =
+            thr_clamp(lack * (lack < 0 ? racer.slowing_gain : racer.speeding_gain), -1, 1);
+        chunk->steer[at] = steer;
+        chunk->least_speed[at] = backing ? -racer.backing_speed : thr_min(speed, 0);
+        car_next_floats(step, RACER_TURNED)[car] += backing ? 0 : speed * steer * turn_at_full_lock;
+        if (distance_squared < target->radius * target->radius) {
+            take_next_waypoint(step, chunk, car);
+        }
+    }
+}
+
+const CarDriver thr_racer = {RACER_COLUMNS, 1U << CAR_SPEED, 0.025F, aim, drive};

@@ -1,0 +1,262 @@
+// Lanes from streets, and for each lane its turns: the shortest way through its junction to each
+// lane that leaves it.
+#include "base/error.h"
+#include "cars/path_pen.h"
+
+enum {
+    MOST_WAYPOINTS = 1000000000,
+    MOST_CAPACITY = 30000, // tickets have 16 bits
+    MOST_TURNS = 12,
+    MOST_VISITS = 128,
+};
+
+// The cosine of the sharpest turn that a car takes while it has another: about 127 degrees.
+#define SHARPEST_TURN (-0.6F)
+
+RoadScale thr_road_scale(const ThrongCarsDef *def) {
+    const Vec2 lock = vec2_from_angle(def->max_steer * THR_RADIANS_PER_DEGREE);
+    const float offset = def->width / 2 + 0.7F;
+    return (RoadScale){.slot = def->length + def->traffic.standing_gap + 0.5F,
+                       .lane_offset = def->traffic.side == THRONG_SIDE_LEFT ? -offset : offset,
+                       .turning_radius =
+                           thr_max(1.14F * def->wheelbase * lock.x / lock.y, 2 * offset),
+                       .cornering = def->traffic.cornering};
+}
+
+Waypoint *thr_roads_add_waypoints(Roads *roads, const ThrongAllocator *allocator, size_t count,
+                                  ThrongError *error) {
+    if (count > MOST_WAYPOINTS - roads->waypoint_count) {
+        thr_set_error(error, THRONG_BAD_INPUT, "a world holds at most %d waypoints",
+                      MOST_WAYPOINTS);
+        return NULL;
+    }
+    if (!thr_block_grow(&roads->waypoint_block, allocator,
+                        (roads->waypoint_count + count) * sizeof(Waypoint), "the waypoints",
+                        error)) {
+        return NULL;
+    }
+    roads->waypoints = roads->waypoint_block.data;
+    roads->waypoint_count += (uint32_t)count;
+    return roads->waypoints + roads->waypoint_count - count;
+}
+
+void thr_roads_destroy(Roads *roads) {
+    thr_block_release(&roads->waypoint_block);
+    thr_block_release(&roads->lane_block);
+    thr_block_release(&roads->turn_block);
+    *roads = (Roads){0};
+}
+
+typedef struct RoadBuild {
+    Roads *roads;
+    Streets streets;
+    PathPen fresh_pen;
+    uint32_t *lane_of_way, *way_of_lane;
+    uint32_t *cursor; // by node: how many lanes lead to its junction, and then where the next goes
+    Block block;
+} RoadBuild;
+
+static bool is_lane(const Streets *streets, uint32_t way) {
+    return way_is_open(streets, way) && !street_of(streets, way)->inner;
+}
+
+static uint32_t junction_ahead(const Streets *streets, uint32_t way) {
+    return streets->junction_of[way_start(streets, way ^ 1)];
+}
+
+static void lay_out_scratch(Slab *slab, void *owner) {
+    RoadBuild *build = owner;
+    build->lane_of_way = thr_slab_carve(slab, (size_t)2 * build->streets.count, sizeof(uint32_t));
+    build->way_of_lane = thr_slab_carve(slab, (size_t)2 * build->streets.count, sizeof(uint32_t));
+    build->cursor = thr_slab_carve(slab, build->streets.map->node_count, sizeof(uint32_t));
+}
+
+static void lay_out_lanes(Slab *slab, void *owner) {
+    Roads *roads = owner;
+    roads->lanes = thr_slab_carve(slab, roads->lane_count, sizeof(Lane));
+    roads->first_lane = thr_slab_carve(slab, roads->junction_count + 1, sizeof(uint32_t));
+}
+
+static bool number_lanes(RoadBuild *build, const ThrongAllocator *allocator, ThrongError *error) {
+    const Streets *streets = &build->streets;
+    Roads *roads = build->roads;
+    memset(build->cursor, 0, streets->map->node_count * sizeof(uint32_t));
+    for (uint32_t way = 0; way < 2 * streets->count; way++) {
+        if (is_lane(streets, way)) {
+            roads->junction_count += build->cursor[junction_ahead(streets, way)]++ == 0;
+            roads->lane_count++;
+        }
+    }
+    if (!thr_slab_allocate(&roads->lane_block, allocator, lay_out_lanes, roads, "the roads",
+                           error)) {
+        return false;
+    }
+    roads->first_lane[0] = 0;
+    for (uint32_t node = 0, junction = 0; node < streets->map->node_count; node++) {
+        if (build->cursor[node] > 0) {
+            roads->first_lane[junction + 1] = roads->first_lane[junction] + build->cursor[node];
+            build->cursor[node] = roads->first_lane[junction++];
+        }
+    }
+    for (uint32_t way = 0; way < 2 * streets->count; way++) {
+        if (is_lane(streets, way)) {
+            build->lane_of_way[way] = build->cursor[junction_ahead(streets, way)]++;
+            build->way_of_lane[build->lane_of_way[way]] = way;
+        }
+    }
+    return true;
+}
+
+typedef struct Visit {
+    uint32_t way;
+    int parent;
+    float distance;
+    bool settled;
+} Visit;
+
+// Dijkstra's search over the few ways of one junction. The first visit is the lane that comes in.
+typedef struct Crossing {
+    Visit visits[MOST_VISITS];
+    int count;
+    float sharpest;
+} Crossing;
+
+static bool turns_gently(const Streets *streets, uint32_t from, uint32_t to, float sharpest) {
+    const Vec2 node = streets->nodes[way_start(streets, to)];
+    const Vec2 in = vec2_sub(node, thr_way_point(streets, from ^ 1, streets->scale.turning_radius));
+    const Vec2 out = vec2_sub(thr_way_point(streets, to, streets->scale.turning_radius), node);
+    return vec2_dot(in, out) >= sharpest * vec2_length(in) * vec2_length(out);
+}
+
+static void visit_onward(const Streets *streets, Crossing *crossing, int from) {
+    const Visit here = crossing->visits[from];
+    const uint32_t node = way_start(streets, here.way ^ 1);
+    for (uint32_t i = streets->first_arc[node]; i < streets->first_arc[node + 1]; i++) {
+        const uint32_t way = streets->way_of_arc[streets->arcs_out[i]];
+        // Ways are met from the nearest first, so the first meeting is the best.
+        bool known = way == (here.way ^ 1);
+        for (int seen = 1; seen < crossing->count; seen++) {
+            known = known || crossing->visits[seen].way == way;
+        }
+        if (!known && crossing->count < MOST_VISITS && way_is_open(streets, way) &&
+            turns_gently(streets, here.way, way, crossing->sharpest)) {
+            const Street *street = street_of(streets, way);
+            crossing->visits[crossing->count++] =
+                (Visit){way, from, here.distance + (street->inner ? street->length : 0)};
+        }
+    }
+}
+
+// The nearest visit that is not settled, or 0.
+static int settle_nearest(Crossing *crossing) {
+    int nearest = 0;
+    for (int i = 1; i < crossing->count; i++) {
+        if (!crossing->visits[i].settled &&
+            (!nearest || crossing->visits[i].distance < crossing->visits[nearest].distance)) {
+            nearest = i;
+        }
+    }
+    crossing->visits[nearest].settled = true;
+    return nearest;
+}
+
+static void draw_crossing(PathPen *pen, const Crossing *crossing, int exit) {
+    uint32_t ways[MOST_VISITS];
+    int count = 0;
+    for (int visit = exit; visit >= 0; visit = crossing->visits[visit].parent) {
+        ways[count++] = crossing->visits[visit].way;
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        const Street *street = street_of(pen->streets, ways[i]);
+        thr_pen_follow(pen, ways[i],
+                       i == count - 1 ? street->length - street->trim[1 - ways[i] % 2] : 0,
+                       i == 0 ? street->trim[ways[i] % 2] : street->length);
+    }
+}
+
+// Lifts the pen, and makes what it drew a turn of the lane.
+static bool add_turn(const RoadBuild *build, Lane *lane, PathPen *pen, uint32_t to_way) {
+    Roads *roads = build->roads;
+    const float length = thr_pen_lift(pen);
+    if (pen->failed ||
+        !thr_block_grow(&roads->turn_block, pen->allocator, (roads->turn_count + 1) * sizeof(Turn),
+                        "the roads", pen->error)) {
+        return false;
+    }
+    roads->turns = roads->turn_block.data;
+    roads->turns[roads->turn_count++] =
+        (Turn){build->lane_of_way[to_way], roads->waypoint_count - pen->count, length};
+    lane->turn_count++;
+    return true;
+}
+
+static bool add_crossings(const RoadBuild *build, Lane *lane, uint32_t way, float sharpest) {
+    Crossing crossing;
+    crossing.visits[0] = (Visit){way, -1};
+    crossing.count = 1;
+    crossing.sharpest = sharpest;
+    visit_onward(&build->streets, &crossing, 0);
+    for (int next = 0; lane->turn_count < MOST_TURNS && (next = settle_nearest(&crossing));) {
+        const uint32_t onto = crossing.visits[next].way;
+        if (street_of(&build->streets, onto)->inner) {
+            visit_onward(&build->streets, &crossing, next);
+            continue;
+        }
+        PathPen pen = build->fresh_pen;
+        draw_crossing(&pen, &crossing, next);
+        if (!add_turn(build, lane, &pen, onto)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A lane with no gentle turn takes a sharp one, and with none of those it turns round.
+static bool add_turns(const RoadBuild *build, Lane *lane, uint32_t way) {
+    if (!add_crossings(build, lane, way, SHARPEST_TURN) ||
+        (lane->turn_count == 0 && !add_crossings(build, lane, way, -2))) {
+        return false;
+    }
+    if (lane->turn_count > 0 || !is_lane(&build->streets, way ^ 1)) {
+        return true;
+    }
+    PathPen pen = build->fresh_pen;
+    thr_pen_turn_round(&pen, way);
+    return add_turn(build, lane, &pen, way ^ 1);
+}
+
+static bool draw_lane(const RoadBuild *build, uint32_t index) {
+    const Roads *roads = build->roads;
+    const uint32_t way = build->way_of_lane[index];
+    const Street *street = street_of(&build->streets, way);
+    PathPen pen = build->fresh_pen;
+    pen.flags = 0;
+    thr_pen_follow(&pen, way, street->trim[way % 2], street->length - street->trim[1 - way % 2]);
+    const float length = thr_pen_lift(&pen);
+    if (pen.failed) {
+        return false;
+    }
+    roads->lanes[index] = (Lane){
+        .first_waypoint = roads->waypoint_count - pen.count,
+        .first_turn = roads->turn_count,
+        .capacity = (uint16_t)thr_clamp(length / build->streets.scale.slot, 1, MOST_CAPACITY),
+        .length = length,
+        .end = roads->waypoints[roads->waypoint_count - 1].at};
+    return add_turns(build, &roads->lanes[index], way);
+}
+
+bool thr_roads_build(Roads *roads, const ThrongAllocator *allocator, const ThrongRoadMap *map,
+                     ThrongPoint origin, RoadScale scale, ThrongError *error) {
+    RoadBuild build = {.roads = roads};
+    build.fresh_pen = (PathPen){roads, &build.streets, allocator, error, WAYPOINT_IN_TURN};
+    bool built =
+        thr_streets_build(&build.streets, allocator, map, origin, scale, error) &&
+        thr_slab_allocate(&build.block, allocator, lay_out_scratch, &build, "the roads", error) &&
+        number_lanes(&build, allocator, error);
+    for (uint32_t lane = 0; built && lane < roads->lane_count; lane++) {
+        built = draw_lane(&build, lane);
+    }
+    thr_block_release(&build.block);
+    thr_block_release(&build.streets.block);
+    return built;
+}

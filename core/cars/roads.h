@@ -1,0 +1,81 @@
+// What cars drive along: waypoints, strung into a racer's tracks or into the lanes and turns of a
+// road map.
+#ifndef THRONG_CARS_ROADS_H
+#define THRONG_CARS_ROADS_H
+
+#include "base/maths.h"
+#include "base/team.h"
+#include "throng/cars.h"
+
+enum {
+    WAYPOINT_IN_TURN = 1,
+    WAYPOINT_LAST = 2, // of its track, lane or turn
+};
+
+// Speed limits are kept in these, so that a waypoint fills half a cache line.
+#define LIMIT_UNIT 0.01F
+
+// A car takes the next waypoint when it comes within this one's radius.
+typedef struct Waypoint {
+    _Alignas(32) Vec2 at;
+    float radius;
+    float speed; // in traffic, at which to take its bend
+    // On a track, the way onward. In traffic this and the rest are of the leg that ends here.
+    Vec2 direction;
+    float to_end; // of the lane or turn, from here
+    uint16_t limit;
+    int8_t level;
+    uint8_t flags;
+} Waypoint;
+
+// One direction of a road, from one junction's edge to the stop line of the next.
+typedef struct Lane {
+    uint32_t first_waypoint, first_turn;
+    uint16_t turn_count;
+    uint16_t capacity; // in standing cars; 0 for a lane that was dropped
+    float length;
+    Vec2 end;
+} Lane;
+
+// A way through a junction, from a lane's stop line to the start of another.
+typedef struct Turn {
+    uint32_t to, first_waypoint;
+    float length;
+} Turn;
+
+// Lanes are in the order of the junctions that they lead to.
+typedef struct Roads {
+    uint32_t waypoint_count, lane_count, turn_count, junction_count;
+    Waypoint *waypoints;
+    Lane *lanes;
+    Turn *turns;
+    uint32_t *first_lane; // of each junction, and one more
+    uint64_t room;
+    Block waypoint_block, lane_block, turn_block;
+} Roads;
+
+// The sizes of a road that follow from the size of its cars.
+typedef struct RoadScale {
+    float slot;           // the length of lane that a standing car takes
+    float lane_offset;    // to the right of a two-way road's middle
+    float turning_radius; // with something to spare
+    float cornering;
+} RoadScale;
+
+RoadScale thr_road_scale(const ThrongCarsDef *def);
+
+// Makes room for `count` more waypoints and returns it, for the caller to fill.
+Waypoint *thr_roads_add_waypoints(Roads *roads, const ThrongAllocator *allocator, size_t count,
+                                  ThrongError *error);
+
+// From a map that has been checked. Destroy the roads whether this succeeds or not.
+bool thr_roads_build(Roads *roads, const ThrongAllocator *allocator, const ThrongRoadMap *map,
+                     ThrongPoint origin, RoadScale scale, ThrongError *error);
+
+// Drops every lane to which a car could not come back, and the turns into them.
+bool thr_roads_prune(Roads *roads, const ThrongAllocator *allocator, ThrongRoadSummary *summary,
+                     ThrongError *error);
+
+void thr_roads_destroy(Roads *roads);
+
+#endif

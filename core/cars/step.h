@@ -1,0 +1,174 @@
+// What the kernels of the cars' step work on. A driver aims and then drives; between the two the
+// rays are cast, and after them the cars move.
+#ifndef THRONG_CARS_STEP_H
+#define THRONG_CARS_STEP_H
+
+#include "base/random.h"
+#include "cars/junctions.h"
+#include "space/body_store.h"
+#include "space/rays.h"
+
+// The order feeds every checksum: add at the end.
+typedef enum CarColumn {
+    CAR_X,
+    CAR_Y,
+    CAR_HEADING_X,
+    CAR_HEADING_Y,
+    CAR_ID = STORE_ID,
+    CAR_SPEED,
+    CAR_ROUTE,   // a track, or the lane in whose queue it is
+    CAR_TARGET,  // among all of the waypoints
+    CAR_STOOD,   // seconds
+    CAR_TOUCHED, // the clock when it last touched a wall, or 0
+    CAR_DRIVERS_OWN,
+
+    RACER_PASSED = CAR_DRIVERS_OWN, // waypoints
+    RACER_TURNED,                   // radians since the last of them
+    RACER_BACKING,                  // seconds still to go
+    RACER_LAP_ENDED,                // the clock then, or 0
+    RACER_COLUMNS,
+
+    TRAFFIC_LEVEL = CAR_DRIVERS_OWN,
+    TRAFFIC_FROM,    // the lane that it was released from, until it is through the junction
+    TRAFFIC_TICKETS, // in that lane, above the one in its own
+    TRAFFIC_TURN,    // that it is taking, or takes next
+    TRAFFIC_TRIP,
+    TRAFFIC_COLUMNS,
+} CarColumn;
+
+// TRAFFIC_FROM outside a junction.
+#define FROM_NOWHERE UINT32_MAX
+#define FROM_ASKING (UINT32_MAX - 1)
+
+#define CAR_STANDING_SPEED 0.1F
+#define CAR_STALLED_SECONDS 120.0F
+// Speeds are summed as whole numbers of this many to the unit, so their sum has no order.
+#define CAR_SPEED_UNIT 4096.0F
+
+typedef struct CarTally {
+    int64_t speed, overlapping, stalled, wall_contacts, trips, laps, timed_laps, lap_milliseconds;
+} CarTally;
+
+// A def's sizes as the kernels use them.
+typedef struct CarShape {
+    BoxSize size;
+    Vec2 feeler; // the turn from the heading to the nose's left one
+    float feeler_length, front_ray_start;
+} CarShape;
+
+// Read-only during a step. Columns are in the grid's order.
+typedef struct CarStep {
+    ThrongCarsDef def;
+    CarShape shape;
+    float dt;
+    uint32_t clock; // in milliseconds at the step's end, from 1; it wraps
+    uint64_t seed, number;
+    RayScene scene;
+    const Body *bodies;
+    const Roads *roads;
+    const uint32_t *first_of_track; // and one more
+    LaneQueue *queues;
+    // A column that other cars read keeps `now` as it was, and is written to `next`. For the rest
+    // the two are the same.
+    Word *now[STORE_MOST_COLUMNS], *next[STORE_MOST_COLUMNS];
+} CarStep;
+
+static inline float car_float(const CarStep *step, CarColumn column, uint32_t car) {
+    return ((const float *)step->now[column])[car];
+}
+
+static inline float *car_next_floats(const CarStep *step, CarColumn column) {
+    return (float *)step->next[column];
+}
+
+// Four fixed traits of a driver, each a factor from 1 - variation * spread to 1.
+static inline float car_trait(const CarStep *step, uint32_t car, int trait, float spread) {
+    const uint64_t traits = thr_mix(step->seed + step->now[CAR_ID][car]);
+    return 1 - step->def.variation * spread * 0x1p-16F * (float)(traits >> 16 * trait & 0xFFFF);
+}
+
+// The second forward ray.
+typedef struct Sight {
+    _Alignas(16) Vec2 direction;
+    float length;
+    int16_t lowest_level, highest_level;
+} Sight;
+
+enum {
+    FRONT_LISTED = 3,
+    // A longer track's waypoints are sought through their grid.
+    FRONT_MOST_IN_TRACK = 32,
+};
+
+// One worker's scratch. Arrays are indexed from the chunk's first car.
+typedef struct CarChunk {
+    Span cars;
+    CarTally tally;
+
+    // From `aim`.
+    THR_VECTOR_ALIGNED Sight sight[THR_CHUNK_ROW];
+    float front_length[THR_CHUNK_ROW];
+    // In traffic: the waypoints that the front ray may hit, filled up with one of no radius.
+    uint32_t front[FRONT_LISTED][THR_CHUNK_ROW];
+    float curvature[THR_CHUNK_ROW], to_line[THR_CHUNK_ROW], speed_limit[THR_CHUNK_ROW];
+    // From `rays`.
+    float hit_distance[THRONG_CAR_RAYS][THR_CHUNK_ROW];
+    uint32_t hit_what[THRONG_CAR_RAYS][THR_CHUNK_ROW], hit_row[THRONG_CAR_RAYS][THR_CHUNK_ROW];
+    uint32_t overlaps[THR_CHUNK_ROW];
+    float wall_distance[THR_CHUNK_ROW]; // to the nearest within the index's reach, or more
+    // From `drive`.
+    float pedal[THR_CHUNK_ROW], steer[THR_CHUNK_ROW], least_speed[THR_CHUNK_ROW];
+
+    Span last_runs[8]; // where the tuned search left off: a hint, by row, wrapped
+} CarChunk;
+
+static inline RayHit chunk_hit(const CarChunk *chunk, int ray, uint32_t at) {
+    return (RayHit){chunk->hit_distance[ray][at], chunk->hit_what[ray][at],
+                    chunk->hit_row[ray][at]};
+}
+
+static inline void chunk_set_hit(CarChunk *chunk, int ray, uint32_t at, RayHit hit) {
+    chunk->hit_distance[ray][at] = hit.distance;
+    chunk->hit_what[ray][at] = hit.what;
+    chunk->hit_row[ray][at] = hit.row;
+}
+
+typedef void CarKernel(const CarStep *step, CarChunk *chunk);
+
+typedef struct CarDriver {
+    int columns;
+    uint32_t shown; // a bit for each column that other cars read
+    float longest_step;
+    CarKernel *aim, *drive;
+} CarDriver;
+
+extern const CarDriver thr_racer, thr_traffic_driver;
+
+typedef struct CarKernels {
+    GridKeyKernel *keys;
+    CarKernel *rays, *move;
+} CarKernels;
+
+extern const CarKernels thr_car_kernels_reference, thr_car_kernels_sse2, thr_car_kernels_avx2,
+    thr_car_kernels_avx512;
+
+// All that fixes a car's six rays.
+typedef struct CarView {
+    Body body;
+    Sight sight;
+    float front_length;
+    uint32_t route;
+    int32_t level;
+} CarView;
+
+CarView thr_car_view(const CarStep *step, const CarChunk *chunk, uint32_t car);
+Ray thr_car_ray(const CarShape *shape, const CarView *view, ThrongCarRay which);
+
+// The reference path's `move` for one car, which the tuned path uses beside walls.
+void thr_car_move(const CarStep *step, CarChunk *chunk, uint32_t car);
+
+// A trip from the end of a lane. One that is `under_way` has only some of it left.
+uint32_t thr_car_draw_trip(const Roads *roads, uint64_t seed, uint32_t id, uint64_t step,
+                           uint32_t lane, bool under_way);
+
+#endif

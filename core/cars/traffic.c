@@ -1,0 +1,283 @@
+// The traffic driver. docs/cars.md says the same in words.
+#include "cars/step.h"
+#include "cars/trips.h"
+
+// It steers for the point this far along its leg: in turning radii, and in seconds of travel.
+#define PURSUIT_RADII 0.7F
+#define PURSUIT_SECONDS 0.25F
+// It asks for its turn this many metres before it would have to brake for the line.
+#define ASKING_MARGIN 6.0F
+// At the head of a lane, it draws another trip after standing this long: the way may be full.
+#define REROUTE_SECONDS 20.0F
+#define FEELER_GAIN 0.3F
+
+enum {
+    TRAIT_SPEED,
+    TRAIT_ACCELERATION,
+    TICKET_BITS = 16
+};
+#define TRAIT_SPREAD 0.3F
+
+uint32_t thr_car_draw_trip(const Roads *roads, uint64_t seed, uint32_t id, uint64_t step,
+                           uint32_t lane, bool under_way) {
+    const uint64_t draw = thr_random(seed, id, step, RANDOM_TRIP);
+    const uint32_t fewest = under_way ? 1 : TRIP_FEWEST_JUNCTIONS;
+    return thr_draw_trip(roads, lane,
+                         fewest + thr_random_below(draw, TRIP_MOST_JUNCTIONS - fewest + 1), draw);
+}
+
+// A car's place in the roads and their queues.
+typedef struct Journey {
+    uint32_t lane, from, tickets, turn, target;
+} Journey;
+
+static bool is_crossing(uint32_t from) {
+    return from < FROM_ASKING;
+}
+
+// Takes the turn at the end of the car's lane off its trip, or off a new one.
+static uint32_t plan_turn(const CarStep *step, uint32_t car, uint32_t lane, bool anew) {
+    Word *trip = &step->next[TRAFFIC_TRIP][car];
+    if (anew) {
+        *trip = thr_car_draw_trip(step->roads, step->seed, step->now[CAR_ID][car], step->number,
+                                  lane, false);
+    }
+    return trip_take_turn(&step->roads->lanes[lane], trip);
+}
+
+static void take_grant(const CarStep *step, Journey *journey) {
+    if (journey->from == FROM_ASKING &&
+        step->queues[journey->lane].released != (uint16_t)journey->tickets) {
+        journey->from = journey->lane;
+        journey->lane = step->roads->turns[journey->turn].to;
+        journey->tickets =
+            journey->tickets << TICKET_BITS | (uint16_t)(step->queues[journey->lane].entered - 1);
+    }
+}
+
+// The waypoint after `index`, or `index` itself at a stop line that the car may not pass.
+static uint32_t waypoint_after(const CarStep *step, const Journey *journey, uint32_t index,
+                               bool may_cross) {
+    const uint8_t flags = step->roads->waypoints[index].flags;
+    if (!(flags & WAYPOINT_LAST)) {
+        return index + 1;
+    }
+    if (flags & WAYPOINT_IN_TURN) {
+        return step->roads->lanes[journey->lane].first_waypoint;
+    }
+    return may_cross ? step->roads->turns[journey->turn].first_waypoint : index;
+}
+
+static float distance_along(const Waypoint *waypoint, Vec2 position) {
+    return vec2_dot(vec2_sub(waypoint->at, position), waypoint->direction);
+}
+
+static void pass_waypoints(const CarStep *step, CarChunk *chunk, uint32_t car, Journey *journey) {
+    for (;;) {
+        const Waypoint *waypoint = &step->roads->waypoints[journey->target];
+        if (distance_along(waypoint, step->bodies[car].position) > waypoint->radius) {
+            return;
+        }
+        const uint32_t next =
+            waypoint_after(step, journey, journey->target, is_crossing(journey->from));
+        if (waypoint->flags == (WAYPOINT_LAST | WAYPOINT_IN_TURN)) {
+            const bool arrived = step->now[TRAFFIC_TRIP][car] == TRIP_OVER;
+            atomic_fetch_add_explicit(&step->queues[journey->from].left, 1, memory_order_relaxed);
+            journey->from = FROM_NOWHERE;
+            journey->turn = plan_turn(step, car, journey->lane, arrived);
+            chunk->tally.trips += arrived;
+        } else if (next == journey->target) {
+            return;
+        }
+        journey->target = next;
+    }
+}
+
+static void ask_for_turn(const CarStep *step, uint32_t car, Journey *journey) {
+    LaneQueue *queue = &step->queues[journey->lane];
+    if (queue->released != (uint16_t)journey->tickets) {
+        return;
+    }
+    const float stood = car_float(step, CAR_STOOD, car);
+    if (stood >= REROUTE_SECONDS &&
+        floorf(stood / REROUTE_SECONDS) > floorf((stood - step->dt) / REROUTE_SECONDS)) {
+        journey->turn = plan_turn(step, car, journey->lane, true);
+    }
+    queue->request = journey->turn;
+    journey->from = FROM_ASKING;
+}
+
+// From the nose to the stop line that the car may not pass yet; infinite while that is a lane and
+// a junction away.
+static float distance_to_line(const CarStep *step, const Journey *journey, const Waypoint *target,
+                              float along) {
+    const float to_end = along + target->to_end - step->shape.size.half.x;
+    if (!is_crossing(journey->from)) {
+        return to_end;
+    }
+    return target->flags & WAYPOINT_IN_TURN ? to_end + step->roads->lanes[journey->lane].length
+                                            : INFINITY;
+}
+
+// Lists the next waypoints for the front ray, and lets the sight ray see the levels on the way
+// there.
+static void look_ahead(const CarStep *step, CarChunk *chunk, uint32_t at, const Journey *journey,
+                       Vec2 position) {
+    const Waypoint *waypoints = step->roads->waypoints;
+    Sight *sight = &chunk->sight[at];
+    uint32_t index = journey->target;
+    bool may_cross = is_crossing(journey->from);
+    sight->lowest_level = sight->highest_level = (int16_t)waypoints[index].level;
+    chunk->front[0][at] = index;
+    for (int k = 1; k < FRONT_LISTED; k++) {
+        const Waypoint *before = &waypoints[index];
+        may_cross = may_cross && !(before->flags & WAYPOINT_IN_TURN);
+        index = waypoint_after(step, journey, index, may_cross);
+        chunk->front[k][at] = index;
+        const int16_t level = (int16_t)waypoints[index].level;
+        if (level != before->level && vec2_length(vec2_sub(before->at, position)) < sight->length) {
+            sight->lowest_level =
+                (int16_t)(level < sight->lowest_level ? level : sight->lowest_level);
+            sight->highest_level =
+                (int16_t)(level > sight->highest_level ? level : sight->highest_level);
+        }
+    }
+}
+
+// Pure pursuit. The sight ray follows the chord of the arc that the car is about to drive.
+static void pursue(CarChunk *chunk, uint32_t at, Body body, const Waypoint *target, float along,
+                   float reach) {
+    const Vec2 point = vec2_add_scaled(target->at, target->direction, reach - along);
+    const Vec2 way = vec2_in_frame(vec2_sub(point, body.position), body.velocity);
+    // A point behind the car calls for full lock, however slight its bearing from the tail.
+    const float curvature =
+        way.x > 0 ? 2 * way.y / vec2_dot(way, way) : copysignf(2 / reach, way.y);
+    const float sine = thr_clamp(curvature * reach / 2, -0.5F, 0.5F);
+    chunk->curvature[at] = curvature;
+    chunk->sight[at].direction = vec2_turned(body.velocity, (Vec2){sqrtf(1 - sine * sine), sine});
+}
+
+static void aim(const CarStep *step, CarChunk *chunk) {
+    const ThrongTrafficDef traffic = step->def.traffic;
+    const float least_reach = PURSUIT_RADII * thr_road_scale(&step->def).turning_radius;
+    const float least_sight = step->shape.size.half.x + 3 * traffic.standing_gap + least_reach;
+    const float per_braking = 1 / (2 * traffic.comfortable_braking);
+    for (uint32_t car = chunk->cars.begin; car < chunk->cars.end; car++) {
+        __builtin_prefetch(&step->roads->waypoints[step->now[CAR_TARGET][car]]);
+    }
+    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
+        Journey journey = {step->now[CAR_ROUTE][car], step->now[TRAFFIC_FROM][car],
+                           step->now[TRAFFIC_TICKETS][car], step->now[TRAFFIC_TURN][car],
+                           step->now[CAR_TARGET][car]};
+        take_grant(step, &journey);
+        pass_waypoints(step, chunk, car, &journey);
+
+        const Body body = step->bodies[car];
+        const Waypoint *target = &step->roads->waypoints[journey.target];
+        const float speed = car_float(step, CAR_SPEED, car),
+                    along = distance_along(target, body.position);
+        const float stopping = speed * (speed * per_braking + step->dt);
+        chunk->to_line[at] = distance_to_line(step, &journey, target, along);
+        if (!is_crossing(journey.from) && chunk->to_line[at] < stopping + ASKING_MARGIN) {
+            ask_for_turn(step, car, &journey);
+        }
+        chunk->speed_limit[at] = (float)target->limit * LIMIT_UNIT;
+        chunk->front_length[at] = speed * step->def.front_ray_time;
+        chunk->sight[at].length = least_sight + thr_max(stopping, speed * traffic.headway);
+        pursue(chunk, at, body, target, along, least_reach + speed * PURSUIT_SECONDS);
+        look_ahead(step, chunk, at, &journey, body.position);
+
+        step->next[CAR_ROUTE][car] = journey.lane;
+        step->next[CAR_TARGET][car] = journey.target;
+        step->next[TRAFFIC_FROM][car] = journey.from;
+        step->next[TRAFFIC_TICKETS][car] = journey.tickets;
+        step->next[TRAFFIC_TURN][car] = journey.turn;
+        ((int32_t *)step->next[TRAFFIC_LEVEL])[car] = (int32_t)target->level;
+    }
+}
+
+// Whether the other is ahead in a queue that both are in or have just left. A car waits for no
+// other, which is why no ring of cars can wait for each other.
+static bool is_ahead(const CarStep *step, uint32_t other, uint32_t car) {
+    const Word *lane = step->now[CAR_ROUTE], *from = step->now[TRAFFIC_FROM],
+               *tickets = step->now[TRAFFIC_TICKETS];
+    if (lane[other] == lane[car]) {
+        return ticket_precedes(tickets[other], tickets[car]);
+    }
+    if (is_crossing(from[car])) {
+        return from[other] == from[car] &&
+               ticket_precedes(tickets[other] >> TICKET_BITS, tickets[car] >> TICKET_BITS);
+    }
+    return from[other] == lane[car];
+}
+
+// The Intelligent Driver Model's wanted gap over the real one, for what a ray has hit; else 0.
+static float crowding(const CarStep *step, RayHit hit, uint32_t car, float per_comfort) {
+    const ThrongLayer layer = ray_layer(hit.what);
+    if (layer != THRONG_LAYER_WALKERS &&
+        (layer != THRONG_LAYER_VEHICLES || !is_ahead(step, hit.row, car))) {
+        return 0;
+    }
+    const float speed = car_float(step, CAR_SPEED, car);
+    const float closing =
+        speed - (layer == THRONG_LAYER_VEHICLES ? car_float(step, CAR_SPEED, hit.row) : 0);
+    const float wanted = step->def.traffic.standing_gap +
+                         thr_max(speed * (step->def.traffic.headway + closing * per_comfort), 0);
+    return wanted / thr_max(hit.distance - step->shape.size.half.x, 0.01F);
+}
+
+static float wanted_speed(const CarStep *step, const CarChunk *chunk, uint32_t car, uint32_t at) {
+    float wanted = thr_min(chunk->speed_limit[at], step->def.max_speed) *
+                   car_trait(step, car, TRAIT_SPEED, TRAIT_SPREAD);
+    const uint32_t bend = chunk->hit_what[THRONG_RAY_FRONT][at];
+    if (bend != RAY_NOTHING) {
+        wanted = thr_min(wanted, step->roads->waypoints[ray_id(bend)].speed);
+    }
+    const float bending = fabsf(chunk->curvature[at]);
+    return wanted * wanted * bending > step->def.traffic.cornering
+               ? sqrtf(step->def.traffic.cornering / bending)
+               : wanted;
+}
+
+static void drive(const CarStep *step, CarChunk *chunk) {
+    const ThrongCarsDef def = step->def;
+    const float comfort = def.traffic.comfortable_braking;
+    const float per_comfort = 0.5F / sqrtf(def.traffic.comfortable_acceleration * comfort);
+    const Vec2 lock = vec2_from_angle(def.max_steer * THR_RADIANS_PER_DEGREE);
+    const float least_radius = def.wheelbase * lock.x / lock.y,
+                feeler_gain = FEELER_GAIN / def.feeler_length;
+    const float per_acceleration = 1 / def.acceleration, per_braking = 1 / def.braking;
+    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
+        // In a tight bend the car in front can be under a feeler and not under the sight ray.
+        float crowded = 0;
+        for (int ray = THRONG_RAY_SIGHT; ray <= THRONG_RAY_NOSE_RIGHT; ray++) {
+            crowded = thr_max(crowding(step, chunk_hit(chunk, ray, at), car, per_comfort), crowded);
+        }
+        const float speed = car_float(step, CAR_SPEED, car);
+        const float haste =
+            speed / thr_max(wanted_speed(step, chunk, car, at), CAR_STANDING_SPEED / 100);
+        const float eager = def.traffic.comfortable_acceleration *
+                            car_trait(step, car, TRAIT_ACCELERATION, TRAIT_SPREAD);
+        float change = thr_max(eager * (1 - haste * haste * haste * haste), -1.5F * comfort) -
+                       eager * crowded * crowded;
+
+        // It brakes for the line once that takes all that is comfortable.
+        const float to_line = chunk->to_line[at];
+        if (to_line < 0.5F + speed * step->dt) {
+            change = thr_min(change, -thr_max(speed / step->dt, comfort));
+        } else if (speed * speed > 2 * comfort * to_line) {
+            change = thr_min(change, -speed * speed / (2 * to_line));
+        }
+        const float push = chunk->hit_distance[THRONG_RAY_NOSE_LEFT][at] -
+                           chunk->hit_distance[THRONG_RAY_NOSE_RIGHT][at];
+        chunk->pedal[at] = thr_clamp(change * (change > 0 ? per_acceleration : per_braking), -1, 1);
+        chunk->steer[at] = thr_clamp(
+            chunk->curvature[at] * least_radius + (crowded > 0 ? 0 : feeler_gain * push), -1, 1);
+        chunk->least_speed[at] = 0;
+    }
+}
+
+const CarDriver thr_traffic_driver = {TRAFFIC_COLUMNS,
+                                      1U << CAR_SPEED | 1U << CAR_ROUTE | 1U << TRAFFIC_LEVEL |
+                                          1U << TRAFFIC_FROM | 1U << TRAFFIC_TICKETS,
+                                      0.1F, aim, drive};

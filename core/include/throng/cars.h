@@ -1,0 +1,168 @@
+// Cars, and the tracks and roads that they drive on. docs/cars.md has the model.
+// Metres, seconds and degrees, counter-clockwise from +x.
+// UNSTABLE: names and layouts in this header may change in any release.
+#ifndef THRONG_CARS_H
+#define THRONG_CARS_H
+
+#include "throng/rays.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum ThrongDriver {
+    THRONG_DRIVER_RACER,   // laps a track
+    THRONG_DRIVER_TRAFFIC, // makes trips on roads
+} ThrongDriver;
+
+typedef enum ThrongBrakeMode {
+    THRONG_BRAKE_RAY,
+    THRONG_BRAKE_NEVER,
+    THRONG_BRAKE_DIRECTION,
+    THRONG_BRAKE_DISTANCE,
+} ThrongBrakeMode;
+
+typedef enum ThrongSide {
+    THRONG_SIDE_RIGHT,
+    THRONG_SIDE_LEFT,
+} ThrongSide;
+
+typedef struct ThrongRacerDef {
+    ThrongBrakeMode brake_mode;
+    float corner_speed;                // for each metre of a waypoint's radius
+    float slowing_gain, speeding_gain; // pedal for each mph
+    float steer_gain;                  // for each degree
+    float feeler_gain;
+    float backing_speed;
+} ThrongRacerDef;
+
+typedef struct ThrongTrafficDef {
+    ThrongSide side;
+    // The Intelligent Driver Model's.
+    float headway, standing_gap, comfortable_acceleration, comfortable_braking;
+    float cornering; // the most sideways acceleration
+} ThrongTrafficDef;
+
+typedef struct ThrongCarsDef {
+    ThrongDriver driver;
+    float length, width, wheelbase, max_steer;
+    float acceleration, braking, max_speed;
+    float front_ray_start, front_ray_time;
+    float feeler_length, feeler_angle;
+    float variation;
+    ThrongRacerDef racer;
+    ThrongTrafficDef traffic;
+    bool keep_senses; // for throng_world_read_car_senses, at 96 bytes a car
+} ThrongCarsDef;
+
+ThrongCarsDef throng_default_cars_def(void);
+bool throng_check_cars_def(const ThrongCarsDef *def, ThrongError *error);
+
+// Beside tracks, roads and walls.
+size_t throng_bytes_per_car(const ThrongCarsDef *def);
+
+// Gives a world room for cars. Call it once, before any other call of this header.
+bool throng_world_use_cars(ThrongWorld *world, const ThrongCarsDef *def, size_t capacity,
+                           ThrongError *error);
+
+// The definition in force, or NULL in a world with no room for cars.
+const ThrongCarsDef *throng_world_cars_def(const ThrongWorld *world);
+
+typedef struct ThrongWaypoint {
+    double x, y;
+    float radius;
+} ThrongWaypoint;
+
+// A closed loop of two waypoints or more, for racers. Tracks count up from 0 in the order of
+// adding.
+bool throng_world_add_track(ThrongWorld *world, const ThrongWaypoint *waypoints, size_t count,
+                            ThrongError *error);
+
+typedef struct ThrongCar {
+    double x, y;
+    double heading;
+    float speed;
+    uint32_t route;  // a racer's track; in traffic, its lane
+    uint32_t target; // a waypoint of the track, from 0; in traffic, of the whole map
+    // These are only read out.
+    float vx, vy;
+    double target_x, target_y;
+    uint32_t laps;
+    float stood; // for how long
+} ThrongCar;
+
+// Adds all of the racers or none. Ids count up from 0 in the order of adding.
+bool throng_world_add_racers(ThrongWorld *world, const ThrongCar *cars, size_t count,
+                             ThrongError *error);
+
+// A straight piece of road. Roads meet only where they share a node.
+typedef struct ThrongRoad {
+    uint32_t from, to;
+    float speed_limit;
+    int8_t level; // 0 on the ground, more on a bridge, less in a tunnel
+    bool one_way;
+} ThrongRoad;
+
+typedef struct ThrongRoadMap {
+    const ThrongPoint *nodes;
+    size_t node_count;
+    const ThrongRoad *roads;
+    size_t road_count;
+} ThrongRoadMap;
+
+// A lane is one direction of a road between junctions. One is dropped where a car could not come
+// back to it.
+typedef struct ThrongRoadSummary {
+    size_t junctions, lanes, dropped_lanes;
+    double lane_length, dropped_length;
+    size_t room; // for so many cars
+} ThrongRoadSummary;
+
+// The map of the traffic driver. Call it once; the map is not needed afterwards.
+bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
+                            ThrongRoadSummary *summary, ThrongError *error);
+
+// Spreads as many cars as the world has room for over its roads, each on a trip. Call it once.
+bool throng_world_fill_roads(ThrongWorld *world, ThrongError *error);
+
+// Copies out the cars with ids from `first` on.
+bool throng_world_read_cars(ThrongWorld *world, size_t first, size_t count, ThrongCar *cars,
+                            ThrongError *error);
+
+typedef enum ThrongCarRay {
+    THRONG_RAY_FRONT,     // at its own waypoints
+    THRONG_RAY_SIGHT,     // at vehicles and walkers
+    THRONG_RAY_NOSE_LEFT, // the feelers, at vehicles and walls
+    THRONG_RAY_NOSE_RIGHT,
+    THRONG_RAY_TAIL_LEFT,
+    THRONG_RAY_TAIL_RIGHT,
+    THRONG_CAR_RAYS,
+} ThrongCarRay;
+
+// What a car saw at the start of the last step, and what it did about it. Before any step the rays
+// have no length.
+typedef struct ThrongCarSenses {
+    ThrongRay rays[THRONG_CAR_RAYS];
+    ThrongHit hits[THRONG_CAR_RAYS];
+    float pedal, steer;
+} ThrongCarSenses;
+
+bool throng_world_read_car_senses(const ThrongWorld *world, size_t first, size_t count,
+                                  ThrongCarSenses *senses, ThrongError *error);
+
+// Since the world's creation or its last restore.
+typedef struct ThrongCarsQuality {
+    double mean_speed;
+    double overlapping; // the share whose box overlaps another's, over every car and step
+    double stalled;     // the share that has now stood for 120 s
+    double lap_time;    // the mean, from one lap's end to the next; NaN with none
+    uint64_t laps, trips, wall_contacts;
+} ThrongCarsQuality;
+
+ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

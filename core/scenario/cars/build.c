@@ -1,0 +1,68 @@
+#include "scenario/cars/build.h"
+
+ThrongCarsDef thr_settings_cars_def(const Settings *settings) {
+    ThrongCarsDef def = settings->cars.def;
+    const ThrongDriver usual = *settings->map ? THRONG_DRIVER_TRAFFIC : THRONG_DRIVER_RACER;
+    def.driver =
+        settings->cars.driver == SETTING_UNSET ? usual : (ThrongDriver)settings->cars.driver;
+    return def;
+}
+
+static ThrongCarsDef def_for_host(const Build *build) {
+    ThrongCarsDef def = thr_settings_cars_def(build->settings);
+    def.keep_senses = build->host->keep_senses;
+    return def;
+}
+
+bool thr_build_check_cars(const Build *build, size_t map_bytes) {
+    const ThrongCarsDef def = def_for_host(build);
+    return thr_build_check_memory(build, throng_bytes_per_car(&def) + map_bytes);
+}
+
+bool thr_build_centred_area(Build *build, double width, double height) {
+    build->area = (Area){{-width / 2, -height / 2}, {width / 2, height / 2}};
+    return fmax(width, height) <= 2 * THRONG_MAX_EXTENT ||
+           THR_REFUSE(build->error,
+                      "%zu cars at this density span %g km, and a world at most %g; use fewer, or "
+                      "pack them closer",
+                      build->count, fmax(width, height) / 1000, THRONG_MAX_EXTENT / 500);
+}
+
+bool thr_build_car_world(Build *build) {
+    const ThrongWorldDef world = thr_build_world_def(build);
+    const ThrongCarsDef cars = def_for_host(build);
+    build->world = throng_world_create(&world, build->error);
+    return build->world && throng_world_use_cars(build->world, &cars, build->count, build->error) &&
+           thr_build_add_walls(build);
+}
+
+bool thr_build_cars(Build *build) {
+    const Settings *settings = build->settings;
+    const bool racing = thr_settings_cars_def(settings).driver == THRONG_DRIVER_RACER;
+    const bool has_agents = *settings->cars.agents_file, has_track = *settings->cars.track_file;
+    if (racing && *settings->map) {
+        return THR_REFUSE(build->error,
+                          "racers lap a track and take no map; use traffic, or a track_file");
+    }
+    if (!racing && (has_agents || has_track)) {
+        return THR_REFUSE(
+            build->error,
+            "an agents_file and a track_file are for racers; the traffic driver places its "
+            "cars itself, so give it a count");
+    }
+    if (has_agents != has_track) {
+        return THR_REFUSE(build->error, "[cars] has only one of agents_file and track_file; give "
+                                        "both, or neither for generated circuits");
+    }
+    if (!thr_build_read_walls(build, settings->cars.walls_file)) {
+        return false;
+    }
+    if (has_agents) {
+        return thr_build_racers_from_tables(build);
+    }
+    if (*settings->map) {
+        return thr_build_osm_roads(build);
+    }
+    build->count = build->count ? build->count : BUILD_USUAL_COUNT;
+    return racing ? thr_build_circuits(build) : thr_build_road_grid(build);
+}

@@ -1,0 +1,25 @@
+// Building a world of cars, from tables, a generator or a road map.
+#ifndef THRONG_SCENARIO_CARS_BUILD_H
+#define THRONG_SCENARIO_CARS_BUILD_H
+
+#include "scenario/build.h"
+
+// The scenario's, with its driver settled.
+ThrongCarsDef thr_settings_cars_def(const Settings *settings);
+
+// Refuses a count whose cars, with `map_bytes` more for each, cannot fit the memory.
+bool thr_build_check_cars(const Build *build, size_t map_bytes);
+
+// Centres build->area on zero, or refuses one that is too wide.
+bool thr_build_centred_area(Build *build, double width, double height);
+
+// Makes build->world about build->area, with room for build->count cars and the walls_file's walls.
+bool thr_build_car_world(Build *build);
+
+bool thr_build_cars(Build *build);
+bool thr_build_racers_from_tables(Build *build);
+bool thr_build_circuits(Build *build);
+bool thr_build_road_grid(Build *build);
+bool thr_build_osm_roads(Build *build);
+
+#endif

@@ -1,0 +1,171 @@
+// The generated street circuits of `race`, each walled and with a field of cars of its own.
+#include "base/maths.h"
+#include "scenario/cars/build.h"
+
+#define CELL_WIDTH 330.0
+#define CELL_HEIGHT 230.0
+// The least lap is 720 m, and a car needs this many of its lengths.
+#define SHORTEST_LAP 720.0
+#define LENGTHS_PER_CAR 1.5
+#define START_SPEED 15.0
+// A junction's radius is this much more than half the width of the street that leaves it.
+#define JUNCTION_MARGIN 2.0
+// So wide that a racer does not brake for it.
+#define BEND_RADIUS 30.0
+#define BEND_HALF_WIDTH 10.0
+#define ALLEY_HALF_WIDTH 3.0
+
+enum {
+    MOST_CORNERS = 7,
+    MAP_BYTES_PER_CIRCUIT = 5000
+};
+
+typedef struct Corner {
+    ThrongPoint at;
+    double half_width; // of the street that leaves it
+    bool slight;
+} Corner;
+
+typedef struct Circuit {
+    Corner corners[MOST_CORNERS];
+    int count;
+} Circuit;
+
+static double draw_between(uint64_t *draw, double low, double high) {
+    *draw = thr_mix(*draw + 1);
+    return low + (high - low) * thr_random_low(*draw);
+}
+
+// A block with a slight bend in one long side, an alley, and mostly a notch in one corner.
+static Circuit draw_circuit(uint64_t draw, ThrongPoint centre) {
+    const double x = draw_between(&draw, 110, 150), y = draw_between(&draw, 70, 100);
+    Circuit circuit = {{{{-x, -y}, BEND_HALF_WIDTH},
+                        {{0, draw_between(&draw, 6, 11) - y}, BEND_HALF_WIDTH, true},
+                        {{x, -y}}},
+                       3};
+    if (draw_between(&draw, 0, 4) >= 1) {
+        const ThrongPoint notch = {x - draw_between(&draw, 60, 120),
+                                   y - draw_between(&draw, 55, 80)};
+        circuit.corners[circuit.count++].at = (ThrongPoint){x, notch.y};
+        circuit.corners[circuit.count++].at = notch;
+        circuit.corners[circuit.count++].at = (ThrongPoint){notch.x, y};
+    } else {
+        circuit.corners[circuit.count++].at = (ThrongPoint){x, y};
+    }
+    circuit.corners[circuit.count++].at = (ThrongPoint){-x, y};
+
+    const int alley = (int)draw_between(&draw, 2, circuit.count);
+    const double mirror = draw_between(&draw, -1, 1) < 0 ? -1 : 1;
+    for (int i = 0; i < circuit.count; i++) {
+        Corner *corner = &circuit.corners[i];
+        if (i >= 2) {
+            corner->half_width = i == alley ? ALLEY_HALF_WIDTH : floor(draw_between(&draw, 4, 11));
+        }
+        corner->at = (ThrongPoint){centre.x + mirror * corner->at.x, centre.y + corner->at.y};
+    }
+    return circuit;
+}
+
+// From a corner to the next, and how far that is.
+static ThrongPoint direction_from(const Circuit *circuit, int corner, double *length) {
+    const ThrongPoint from = circuit->corners[corner].at,
+                      to = circuit->corners[(corner + 1) % circuit->count].at;
+    *length = sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
+    return (ThrongPoint){(to.x - from.x) / *length, (to.y - from.y) / *length};
+}
+
+// Where the walls on one side of a corner's two streets meet. `side` is 1 for the left, or -1.
+static ThrongPoint wall_corner(const Circuit *circuit, int corner, double side) {
+    const int before = (corner + circuit->count - 1) % circuit->count;
+    double length = 0;
+    const ThrongPoint in = direction_from(circuit, before, &length),
+                      out = direction_from(circuit, corner, &length);
+    const double stretch = side / (1 + in.x * out.x + in.y * out.y);
+    const double in_width = circuit->corners[before].half_width,
+                 out_width = circuit->corners[corner].half_width;
+    const ThrongPoint at = circuit->corners[corner].at;
+    return (ThrongPoint){at.x - stretch * (in.y * in_width + out.y * out_width),
+                         at.y + stretch * (in.x * in_width + out.x * out_width)};
+}
+
+static bool add_streets(Build *build, const Circuit *circuit) {
+    ThrongWaypoint waypoints[MOST_CORNERS];
+    ThrongWall walls[2 * MOST_CORNERS];
+    for (int i = 0; i < circuit->count; i++) {
+        const Corner *corner = &circuit->corners[i];
+        waypoints[i] = (ThrongWaypoint){
+            corner->at.x, corner->at.y,
+            (float)(corner->slight ? BEND_RADIUS : corner->half_width + JUNCTION_MARGIN)};
+        for (int left = 0; left < 2; left++) {
+            const ThrongPoint from = wall_corner(circuit, i, left ? 1 : -1);
+            const ThrongPoint to = wall_corner(circuit, (i + 1) % circuit->count, left ? 1 : -1);
+            walls[2 * i + left] = (ThrongWall){from.x, from.y, to.x, to.y};
+        }
+    }
+    return throng_world_add_track(build->world, waypoints, (size_t)circuit->count, build->error) &&
+           throng_world_add_walls(build->world, walls, 2 * (size_t)circuit->count, build->error);
+}
+
+// Evenly round the lap, under way.
+static bool add_field(Build *build, const Circuit *circuit, uint32_t track, size_t cars) {
+    double lap = 0, length = 0;
+    for (int i = 0; i < circuit->count; i++) {
+        (void)direction_from(circuit, i, &length);
+        lap += length;
+    }
+    const double spacing = lap / (double)cars;
+    const ThrongCarsDef *def = &build->settings->cars.def;
+    double along = spacing / 2;
+    for (int i = 0; i < circuit->count; i++) {
+        const ThrongPoint from = circuit->corners[i].at,
+                          direction = direction_from(circuit, i, &length);
+        while (along < length) {
+            const ThrongCar car = {
+                .x = from.x + along * direction.x,
+                .y = from.y + along * direction.y,
+                .heading = vec2_angle((Vec2){(float)direction.x, (float)direction.y}) /
+                           THR_RADIANS_PER_DEGREE,
+                .speed = (float)fmin(fmin(START_SPEED, def->max_speed), spacing - def->length),
+                .route = track,
+                .target = (uint32_t)((i + 1) % circuit->count)};
+            if (!throng_world_add_racers(build->world, &car, 1, build->error)) {
+                return false;
+            }
+            along += spacing;
+        }
+        along -= length;
+    }
+    return true;
+}
+
+bool thr_build_circuits(Build *build) {
+    const size_t field = build->settings->cars.field;
+    const size_t most =
+        (size_t)(SHORTEST_LAP / (LENGTHS_PER_CAR * build->settings->cars.def.length));
+    if (field > most) {
+        return THR_REFUSE(build->error,
+                          "a field of %zu cars is more than a circuit holds: at most %zu fit",
+                          field, most);
+    }
+    const size_t circuits = (build->count + field - 1) / field;
+    const size_t across = (size_t)ceil(sqrt((double)circuits * CELL_HEIGHT / CELL_WIDTH)),
+                 up = (circuits + across - 1) / across;
+    if (!thr_build_check_cars(build, MAP_BYTES_PER_CIRCUIT / field) ||
+        !thr_build_centred_area(build, (double)across * CELL_WIDTH, (double)up * CELL_HEIGHT) ||
+        !thr_build_car_world(build)) {
+        return false;
+    }
+    for (uint32_t track = 0; track < circuits; track++) {
+        const size_t column = track % across, row = track / across,
+                     left = build->count - track * field;
+        const Circuit circuit =
+            draw_circuit(thr_random(build->settings->seed, track, 0, RANDOM_CIRCUIT),
+                         (ThrongPoint){build->area.min.x + ((double)column + 0.5) * CELL_WIDTH,
+                                       build->area.min.y + ((double)row + 0.5) * CELL_HEIGHT});
+        if (!add_streets(build, &circuit) ||
+            !add_field(build, &circuit, track, left < field ? left : field)) {
+            return false;
+        }
+    }
+    return true;
+}

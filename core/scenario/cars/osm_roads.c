@@ -1,0 +1,197 @@
+// Traffic on an OpenStreetMap extract: its ways as roads, in metres from its middle.
+#include "base/maths.h"
+#include "scenario/cars/build.h"
+#include "scenario/cars/osm_file.h"
+
+#include <stdlib.h>
+
+// The WGS 84 ellipsoid.
+#define EARTH_RADIUS 6378137.0
+#define ECCENTRICITY_SQUARED 0.00669437999014
+
+#define NO_NODE UINT32_MAX
+
+typedef struct OsmMap {
+    OsmFile file;
+    uint32_t *index_of_node; // in the road map, for each of the file's nodes
+    ThrongPoint *nodes;      // in degrees until they are projected
+    ThrongRoad *roads;
+    ThrongRoadMap map;
+    ThrongPoint middle; // in degrees
+    size_t split_ways, unread_limits;
+    Block block;
+} OsmMap;
+
+static void lay_out(Slab *slab, void *owner) {
+    OsmMap *osm = owner;
+    osm->index_of_node = thr_slab_carve(slab, osm->file.node_count, sizeof(uint32_t));
+    osm->nodes = thr_slab_carve(slab, osm->file.reference_count, sizeof(ThrongPoint));
+    osm->roads = thr_slab_carve(slab, osm->file.reference_count, sizeof(ThrongRoad));
+}
+
+static int compare_ids(const void *a, const void *b) {
+    const int64_t left = ((const OsmNode *)a)->id, right = ((const OsmNode *)b)->id;
+    return (left > right) - (left < right);
+}
+
+// A node given twice may differ; ordering those too keeps the map the same under any qsort.
+static int compare_nodes(const void *a, const void *b) {
+    const int order = compare_ids(a, b);
+    return order ? order : memcmp(a, b, sizeof(OsmNode));
+}
+
+static void sort_nodes(OsmFile *file) {
+    OsmNode *nodes = file->nodes.data;
+    qsort(nodes, file->node_count, sizeof *nodes, compare_nodes);
+    size_t kept = 1;
+    for (size_t i = 1; i < file->node_count; i++) {
+        nodes[kept] = nodes[i];
+        kept += nodes[i].id != nodes[kept - 1].id;
+    }
+    file->node_count = kept;
+}
+
+static const OsmNode *find_node(const OsmMap *osm, int64_t id) {
+    return bsearch(&(OsmNode){id}, osm->file.nodes.data, osm->file.node_count, sizeof(OsmNode),
+                   compare_ids);
+}
+
+static uint32_t use_node(OsmMap *osm, const OsmNode *node) {
+    uint32_t *index = &osm->index_of_node[node - (const OsmNode *)osm->file.nodes.data];
+    if (*index == NO_NODE) {
+        *index = (uint32_t)osm->map.node_count++;
+        osm->nodes[*index] = (ThrongPoint){node->longitude / OSM_UNITS_PER_DEGREE,
+                                           node->latitude / OSM_UNITS_PER_DEGREE};
+    }
+    return *index;
+}
+
+// A node that the extract lacks splits the way: nothing is known of the road in between.
+static void add_way(OsmMap *osm, const int64_t *ids, size_t count, OsmRoad road) {
+    const OsmNode *before = NULL;
+    bool split = false;
+    for (size_t i = 0; i < count; i++) {
+        const OsmNode *node = find_node(osm, ids[i]);
+        if (node && before && node != before) {
+            const uint32_t from = use_node(osm, before), to = use_node(osm, node);
+            osm->roads[osm->map.road_count++] =
+                (ThrongRoad){road.direction < 0 ? to : from, road.direction < 0 ? from : to,
+                             road.speed_limit, road.level, road.direction != 0};
+        }
+        split |= !node;
+        before = node;
+    }
+    osm->split_ways += split;
+    osm->unread_limits += road.limit_unread;
+}
+
+// True to scale at the middle. Longitudes are taken from the first node's, so that a map may lie
+// across the date line.
+static void project(OsmMap *osm, Area *area) {
+    const double first = osm->nodes[0].x;
+    Area degrees = *area;
+    for (ThrongPoint *node = osm->nodes; node < osm->nodes + osm->map.node_count; node++) {
+        node->x = remainder(node->x - first, 360);
+        area_include(&degrees, node->x, node->y);
+    }
+    const ThrongPoint middle = {(degrees.min.x + degrees.max.x) / 2,
+                                (degrees.min.y + degrees.max.y) / 2};
+    const Vec2 latitude = vec2_from_angle((float)(middle.y * THR_PI / 180));
+    const double flattening = 1 - ECCENTRICITY_SQUARED * latitude.y * latitude.y;
+    const double per_degree = THR_PI / 180 * EARTH_RADIUS / sqrt(flattening);
+    for (ThrongPoint *node = osm->nodes; node < osm->nodes + osm->map.node_count; node++) {
+        *node = (ThrongPoint){(node->x - middle.x) * per_degree * latitude.x,
+                              (node->y - middle.y) * per_degree * (1 - ECCENTRICITY_SQUARED) /
+                                  flattening};
+        area_include(area, node->x, node->y);
+    }
+    osm->middle = (ThrongPoint){remainder(first + middle.x, 360), middle.y};
+}
+
+static bool make_map(Build *build, OsmMap *osm) {
+    const OsmFile *file = &osm->file;
+    if (file->way_count == 0) {
+        return THR_REFUSE(build->error,
+                          "it has no road for cars: %zu of its ways are highways for others, %zu "
+                          "are closed to cars "
+                          "and %zu are not highways",
+                          file->uses[OSM_NOT_FOR_CARS], file->uses[OSM_CLOSED],
+                          file->uses[OSM_NO_HIGHWAY]);
+    }
+    if (!thr_slab_allocate(&osm->block, &build->host->allocator, lay_out, osm, "the map",
+                           build->error)) {
+        return false;
+    }
+    osm->map = (ThrongRoadMap){.nodes = osm->nodes, .roads = osm->roads};
+    if (file->node_count > 0 && file->reference_count > 0) {
+        sort_nodes(&osm->file);
+        memset(osm->index_of_node, 0xFF, file->node_count * sizeof(uint32_t));
+        const OsmWay *ways = file->ways.data;
+        for (size_t i = 0, begin = 0; i < file->way_count; begin = ways[i++].end) {
+            add_way(osm, (const int64_t *)file->references.data + begin, ways[i].end - begin,
+                    ways[i].road);
+        }
+    }
+    if (osm->map.road_count == 0) {
+        return THR_REFUSE(build->error, "it has no road for cars whose nodes are in the file; "
+                                        "export the ways with their nodes");
+    }
+    project(osm, &build->area);
+    const double span = 2 * fmax(build->area.max.x, build->area.max.y);
+    return span <= 2 * THRONG_MAX_EXTENT ||
+           THR_REFUSE(build->error,
+                      "its roads span %.0f km, and a world at most %g; cut a smaller extract",
+                      span / 1000, THRONG_MAX_EXTENT / 500);
+}
+
+// With room for no cars first, since how many there are, and may be, follows from the roads.
+static bool survey(Build *build, const OsmMap *osm, ThrongRoadSummary *summary) {
+    const ThrongWorldDef def = thr_build_world_def(build);
+    const ThrongCarsDef cars = thr_settings_cars_def(build->settings);
+    ThrongWorld *world = throng_world_create(&def, build->error);
+    const bool set = world && throng_world_use_cars(world, &cars, 0, build->error) &&
+                     throng_world_set_roads(world, &osm->map, summary, build->error);
+    throng_world_destroy(world);
+    if (set && build->count == 0) {
+        build->count =
+            (size_t)fmin(ceil(build->settings->cars.density * summary->lane_length / 1000),
+                         (double)summary->room);
+    }
+    return set && (build->count <= summary->room ||
+                   THR_REFUSE(build->error,
+                              "%zu cars are more than its roads hold: at most %zu fit; use fewer",
+                              build->count, summary->room));
+}
+
+static void note_summary(const Build *build, const OsmMap *osm, const ThrongRoadSummary *summary) {
+    const size_t *uses = osm->file.uses;
+    thr_build_note(build,
+                   "%s: kept %zu ways, as %.1f km of lanes between %zu junctions, with (0, 0) at "
+                   "latitude %.6f, longitude %.6f; "
+                   "skipped %zu highways not for cars, %zu private or closed roads, %zu other "
+                   "ways, and %.1f km of lanes with no way back; "
+                   "split %zu ways at missing nodes; could not read %zu speed limits",
+                   build->settings->map, uses[OSM_ROAD], summary->lane_length / 1000,
+                   summary->junctions, osm->middle.y, osm->middle.x, uses[OSM_NOT_FOR_CARS],
+                   uses[OSM_CLOSED], uses[OSM_NO_HIGHWAY], summary->dropped_length / 1000,
+                   osm->split_ways, osm->unread_limits);
+}
+
+bool thr_build_osm_roads(Build *build) {
+    const char *path = build->settings->map;
+    OsmMap osm = {0};
+    ThrongRoadSummary summary;
+    const bool built =
+        build_placed(build, thr_osm_read(&osm.file, path, &build->host->allocator, build->error) &&
+                                ((make_map(build, &osm) && survey(build, &osm, &summary)) ||
+                                 THR_FAIL_AT(build->error, "%s", path))) &&
+        thr_build_check_cars(build, 0) && thr_build_car_world(build) &&
+        throng_world_set_roads(build->world, &osm.map, &summary, build->error) &&
+        throng_world_fill_roads(build->world, build->error);
+    if (built) {
+        note_summary(build, &osm, &summary);
+    }
+    thr_osm_release(&osm.file);
+    thr_block_release(&osm.block);
+    return built;
+}

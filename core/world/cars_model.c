@@ -1,0 +1,137 @@
+// The cars as one of a world's models.
+#include "base/error.h"
+#include "cars/fleet.h"
+#include "world/body_models.h"
+
+bool throng_world_use_cars(ThrongWorld *world, const ThrongCarsDef *def, size_t capacity,
+                           ThrongError *error) {
+    if (world->cars) {
+        return THR_REFUSE(error, "the world has its room for cars already");
+    }
+    if (capacity > THRONG_MAX_AGENTS) {
+        return THR_REFUSE(error, "%zu cars are too many; a world holds at most %d", capacity,
+                          THRONG_MAX_AGENTS);
+    }
+    if (!throng_check_cars_def(def, error)) {
+        return false;
+    }
+    world->cars = thr_fleet_create(&world->def, def, (uint32_t)capacity, error);
+    if (world->cars) {
+        thr_world_attach(world, &thr_cars_model);
+    }
+    return world->cars != NULL;
+}
+
+const ThrongCarsDef *throng_world_cars_def(const ThrongWorld *world) {
+    return world->cars ? &world->cars->def : NULL;
+}
+
+static size_t agent_count(const ThrongWorld *world) {
+    return world->cars->store.count;
+}
+
+static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
+    (void)dt;
+    return thr_walls_index(&world->terrain.walls, &world->def.allocator,
+                           thr_fleet_wall_reach(world->cars), error) &&
+           thr_fleet_prepare(world->cars, error);
+}
+
+// The walkers have stepped first, and their grid still shows them as the step began.
+static void step(ThrongWorld *world, float dt) {
+    const RayScene scene = thr_world_scene(world);
+    world->totals.threads =
+        thr_fleet_step(world->cars, dt, &scene, world->totals.phases, &world->totals.rays);
+}
+
+static uint64_t checksum_share(const ThrongWorld *world, int worker) {
+    const Fleet *fleet = world->cars;
+    const Span rows = thr_share(fleet->store.count, worker, world->def.threads);
+    uint64_t sum = 0;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        uint64_t hash = 1;
+        for (int column = 0; column < fleet->driver->columns; column++) {
+            hash = thr_hash_field(hash, column, fleet->store.columns[column][row]);
+        }
+        sum += hash;
+    }
+    return sum;
+}
+
+static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
+    (void)error;
+    Fleet *fleet = world->cars;
+    list_store(&fleet->store, list);
+    state_list_add(list, &fleet->seconds, 1, sizeof fleet->seconds);
+    state_list_add(list, &fleet->moves, 1, sizeof fleet->moves);
+    state_list_add(list, fleet->queues, fleet->roads.lane_count, sizeof(LaneQueue));
+    state_list_add(list, NULL, fleet->roads.waypoint_count, 0);
+    return true;
+}
+
+static void restored(ThrongWorld *world) {
+    Fleet *fleet = world->cars;
+    thr_store_forget(&fleet->store);
+    fleet->totals = (FleetTotals){0};
+    if (fleet->records) {
+        thr_team_touch(world->def.threads, fleet->records, fleet->store.count, sizeof(CarRecord));
+    }
+}
+
+ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world) {
+    const FleetTotals totals = world->cars ? world->cars->totals : (FleetTotals){0};
+    const CarTally events = totals.events;
+    const bool stepped = totals.car_steps > 0;
+    return (ThrongCarsQuality){
+        .mean_speed = stepped ? totals.speed / totals.car_steps : NAN,
+        .overlapping = stepped ? totals.overlapping / totals.car_steps : NAN,
+        .stalled = stepped ? (double)events.stalled / (double)agent_count(world) : NAN,
+        .lap_time = events.timed_laps
+                        ? 1e-3 * (double)events.lap_milliseconds / (double)events.timed_laps
+                        : NAN,
+        .laps = (uint64_t)events.laps,
+        .trips = (uint64_t)events.trips,
+        .wall_contacts = (uint64_t)events.wall_contacts};
+}
+
+static size_t figures(const ThrongWorld *world, ThrongFigure *figures) {
+    const ThrongCarsQuality quality = throng_world_cars_quality(world);
+    const ThrongFigure all[] = {
+        {"mean_speed", quality.mean_speed, THRONG_FIGURE_SPEED},
+        {"overlapping", quality.overlapping, THRONG_FIGURE_SHARE},
+        {"stalled", quality.stalled, THRONG_FIGURE_SHARE},
+        // The key is for comparing with simulators that put a stuck car elsewhere; nothing here
+        // does.
+        {"reentries", 0, THRONG_FIGURE_COUNT},
+        {"wall_contacts", (double)quality.wall_contacts, THRONG_FIGURE_COUNT},
+        {"laps", (double)quality.laps, THRONG_FIGURE_COUNT},
+        world->cars->def.driver == THRONG_DRIVER_RACER
+            ? (ThrongFigure){"lap_time", quality.lap_time, THRONG_FIGURE_SECONDS}
+            : (ThrongFigure){"trips", (double)quality.trips, THRONG_FIGURE_COUNT}};
+    memcpy(figures, all, sizeof all);
+    return THR_COUNT(all);
+}
+
+static bool read_positions(ThrongWorld *world, size_t first, size_t count, ThrongPoint *positions,
+                           ThrongError *error) {
+    return read_store_positions(world, &world->cars->store, first, count, positions, error);
+}
+
+static void destroy(ThrongWorld *world) {
+    thr_fleet_destroy(world->cars);
+}
+
+const Model thr_cars_model = {
+    .phases = THRONG_PHASE_BIT(THRONG_PHASE_SORT) | THRONG_PHASE_BIT(THRONG_PHASE_PATH) |
+              THRONG_PHASE_BIT(THRONG_PHASE_RAYS) | THRONG_PHASE_BIT(THRONG_PHASE_DRIVE) |
+              THRONG_PHASE_BIT(THRONG_PHASE_MOVE),
+    .agent_count = agent_count,
+    .prepare = prepare,
+    .step = step,
+    .checksum_share = checksum_share,
+    .list_state = list_state,
+    .restored = restored,
+    .figures = figures,
+    .read_positions = read_positions,
+    .destroy = destroy,
+};
