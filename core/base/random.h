@@ -16,6 +16,7 @@ typedef enum RandomPurpose {
     RANDOM_BACKING,
     RANDOM_TRIP,
     RANDOM_CIRCUIT,
+    RANDOM_DETOUR,
 } RandomPurpose;
 
 // A bijection with full avalanche; the constants are SplitMix64's.

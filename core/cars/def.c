@@ -21,11 +21,11 @@ ThrongCarsDef throng_default_cars_def(void) {
                   .steer_gain = 0.05F,
                   .feeler_gain = 2.5F,
                   .backing_speed = 4},
-        .traffic = {.headway = 1,
-                    .standing_gap = 2,
-                    .comfortable_acceleration = 2.5F,
-                    .comfortable_braking = 3.5F,
-                    .cornering = 4},
+        .traffic = {.headway = 0.7F,
+                    .standing_gap = 1.5F,
+                    .comfortable_acceleration = 3.5F,
+                    .comfortable_braking = 4.5F,
+                    .cornering = 5.5F},
     };
 }
 
@@ -52,6 +52,7 @@ bool throng_check_cars_def(const ThrongCarsDef *def, ThrongError *error) {
         {"feeler_gain", def->racer.feeler_gain, 0, 1000},
         {"backing_speed", def->racer.backing_speed, 0, 200},
         {"side", def->traffic.side, THRONG_SIDE_RIGHT, THRONG_SIDE_LEFT},
+        {"reentry", def->traffic.reentry, THRONG_REENTRY_AUTO, THRONG_REENTRY_OFF},
         {"headway", def->traffic.headway, 0, 60},
         {"standing_gap", def->traffic.standing_gap, 0.1, 100},
         {"comfortable_acceleration", def->traffic.comfortable_acceleration, 0.01, 1000},

@@ -150,6 +150,7 @@ static void drive_stage(void *context, int worker) {
         fleet->driver->drive(step, chunk);
         phase_clock_lap(&clock, THRONG_PHASE_DRIVE);
         fleet->kernels->move(step, chunk);
+        thr_cars_reenter(step, chunk);
         if (fleet->records) {
             record_senses(step, chunk, fleet->records);
         }
@@ -197,6 +198,7 @@ static PhaseClock take_reports(Fleet *fleet) {
         overlapping += report->tally.overlapping;
         events->stalled += report->tally.stalled;
         events->wall_contacts += report->tally.wall_contacts;
+        events->reentries += report->tally.reentries;
         events->trips += report->tally.trips;
         events->laps += report->tally.laps;
         events->timed_laps += report->tally.timed_laps;

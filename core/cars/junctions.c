@@ -4,33 +4,54 @@
 // longer.
 #define PLATOON_TIME 10.0F
 
-static uint16_t cars_left(const LaneQueue *queue) {
-    return atomic_load_explicit(&queue->left, memory_order_relaxed);
+static bool can_be_granted(const Roads *roads, const LaneQueue *queues, uint32_t lane) {
+
+    // Cars that re-enter do not see each other until they have, so they go one at a time.
+    return turn_has_room(&roads->turns[queues[lane].request], queues) &&
+           !(queues[lane].crossing && roads->lanes[lane].leaves_map);
 }
 
-static bool has_room(const Roads *roads, const LaneQueue *queues, uint32_t turn) {
-    const uint32_t to = roads->turns[turn].to;
-    return (uint16_t)(queues[to].entered - cars_left(&queues[to])) < roads->lanes[to].capacity;
-}
-
-static void grant_one(const Roads *roads, LaneQueue *queues, Span lanes, uint32_t platoon_steps) {
-    LaneQueue *winner = NULL, *crossing = NULL;
-    uint32_t best_claim = 0;
-    for (LaneQueue *queue = queues + lanes.begin; queue < queues + lanes.end; queue++) {
-        crossing = queue->released != cars_left(queue) ? queue : crossing;
-        if (queue->request == NO_TURN) {
-            continue;
-        }
-        queue->waited = (uint16_t)thr_min_u32(queue->waited + 1U, UINT16_MAX);
-        const uint32_t claim = queue->waited + (crossing == queue ? platoon_steps : 0);
-        if (claim > best_claim && has_room(roads, queues, queue->request)) {
-            best_claim = claim;
+// The lane with the best claim among those whose turn is clear of the `barred` ones, or NULL.
+static LaneQueue *best_claim(const Roads *roads, LaneQueue *queues, Span lanes, uint32_t barred,
+                             uint32_t platoon_steps) {
+    LaneQueue *winner = NULL;
+    uint32_t best = 0;
+    for (uint32_t lane = lanes.begin; lane < lanes.end; lane++) {
+        LaneQueue *queue = &queues[lane];
+        const uint32_t claim = queue->waited + (queue->crossing ? platoon_steps : 0);
+        if (queue->request != NO_TURN && claim > best &&
+            !(roads->turns[queue->request].conflicts & barred) &&
+            can_be_granted(roads, queues, lane)) {
+            best = claim;
             winner = queue;
         }
     }
-    if (winner && (!crossing || crossing == winner)) {
+    return winner;
+}
+
+static void grant_one(const Roads *roads, LaneQueue *queues, Span lanes, uint32_t platoon_steps) {
+    uint32_t crossing = 0, requests = 0;
+    for (LaneQueue *queue = queues + lanes.begin; queue < queues + lanes.end; queue++) {
+        const bool asks = queue->request != NO_TURN;
+        queue->crossing =
+            queue->released != atomic_load_explicit(&queue->left, memory_order_relaxed)
+                ? queue->crossing
+                : 0;
+        queue->waited = (uint16_t)thr_min_u32(queue->waited + (uint32_t)asks, UINT16_MAX);
+        crossing |= queue->crossing;
+        requests += asks;
+    }
+    LaneQueue *winner = requests ? best_claim(roads, queues, lanes, 0, platoon_steps) : NULL;
+    // While the best must wait, another may go if that does not make it wait longer.
+    if (winner && roads->turns[winner->request].conflicts & crossing) {
+        winner = requests > 1 ? best_claim(roads, queues, lanes,
+                                           crossing | turn_bit(winner->request), platoon_steps)
+                              : NULL;
+    }
+    if (winner) {
         queues[roads->turns[winner->request].to].entered++;
         winner->released++;
+        winner->crossing |= turn_bit(winner->request);
         winner->request = NO_TURN;
         winner->waited = 0;
     }

@@ -92,6 +92,13 @@ void thr_pen_turn_round(PathPen *pen, uint32_t way) {
     pen->leg.direction = vec2_scale(pen->leg.direction, -1);
 }
 
+void thr_pen_run_up(PathPen *pen, uint32_t way) {
+    const float start = street_of(pen->streets, way)->trim[way % 2];
+    thr_pen_follow(pen, way, start, start + LEAST_LEG / 2);
+    pen->leg.end = pen->start;
+    pen->start = vec2_add_scaled(pen->start, pen->leg.direction, -1.5F * pen->streets->scale.slot);
+}
+
 static void shape_bend(Waypoint *waypoint, Vec2 onward, RoadScale scale) {
     const Vec2 turn = vec2_in_frame(onward, waypoint->direction);
     const float half_tangent = fabsf(turn.y) / thr_max(1 + turn.x, 1e-3F);

@@ -30,6 +30,9 @@ void thr_pen_follow(PathPen *pen, uint32_t way, float from, float to);
 // Goes from a way's stop line round a loop, to the start of the lane back.
 void thr_pen_turn_round(PathPen *pen, uint32_t way);
 
+// Goes straight up to the start of a way's lane, from far enough back to leave room for a car.
+void thr_pen_run_up(PathPen *pen, uint32_t way);
+
 // Ends the path, and returns its length.
 float thr_pen_lift(PathPen *pen);
 

@@ -7,7 +7,9 @@
 #define FOLLOWING_GAP 2.5F
 // Seconds at a dead stop before it backs up: against a wall, and behind another car.
 #define PATIENCE 0.6F
-#define QUEUE_PATIENCE 4.0F
+#define QUEUE_PATIENCE 12.0F
+// How far beyond a junction, in car lengths, it still goes back for it.
+#define RETREAT_LENGTHS 4.0F
 // It backs for one to two times this long, so that a second try is not the same as the first.
 #define BACKING_TIME 1.0F
 // The `direction` and `distance` brake modes never go slower than this share of max_speed.
@@ -89,12 +91,29 @@ static void take_next_waypoint(const CarStep *step, CarChunk *chunk, uint32_t ca
     const uint32_t next = step->now[CAR_TARGET][car] + 1;
     step->next[CAR_TARGET][car] = next < track[1] ? next : track[0];
     car_next_floats(step, RACER_TURNED)[car] = 0;
-    if (++step->next[RACER_PASSED][car] % (track[1] - track[0]) == 0) {
+    if (step->now[RACER_RETREATED][car]) {
+        step->next[RACER_RETREATED][car] = 0;
+    } else if (++step->next[RACER_PASSED][car] % (track[1] - track[0]) == 0) {
         const uint32_t ended = step->now[RACER_LAP_ENDED][car];
         chunk->tally.laps++;
         chunk->tally.timed_laps += ended != 0;
         chunk->tally.lap_milliseconds += ended ? step->clock - ended : 0;
         step->next[RACER_LAP_ENDED][car] = step->clock;
+    }
+}
+
+// Stuck just past a junction, it has probably cut the corner, and its target lies behind a wall. It
+// goes back for the junction's waypoint.
+static void retreat_to_junction(const CarStep *step, uint32_t car) {
+    const uint32_t *track = &step->first_of_track[step->now[CAR_ROUTE][car]];
+    const uint32_t target = step->now[CAR_TARGET][car],
+                   passed = (target > track[0] ? target : track[1]) - 1;
+    const Waypoint *junction = &step->roads->waypoints[passed];
+    const float distance = vec2_length(vec2_sub(junction->at, step->bodies[car].position));
+    if (step->now[RACER_PASSED][car] > 0 && !step->now[RACER_RETREATED][car] &&
+        distance < junction->radius + RETREAT_LENGTHS * step->def.length) {
+        step->next[CAR_TARGET][car] = passed;
+        step->next[RACER_RETREATED][car] = 1;
     }
 }
 
@@ -121,6 +140,9 @@ static bool recover(const CarStep *step, uint32_t car, bool queueing) {
         thr_random(step->seed, step->now[CAR_ID][car], step->number, RANDOM_BACKING);
     *backing = BACKING_TIME * (1 + thr_random_low(draw));
     *turned = 0;
+    if (stood >= PATIENCE && !queueing) {
+        retreat_to_junction(step, car);
+    }
     return true;
 }
 
@@ -130,11 +152,11 @@ static void drive(const CarStep *step, CarChunk *chunk) {
     const float turn_at_full_lock = lock.y / (lock.x * step->def.wheelbase) * step->dt;
     for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
         const Body body = step->bodies[car];
+        const float clear = speed_for_sight(step, chunk, car);
+        const bool backing = recover(step, car, clear < 1);
         const Waypoint *target = &step->roads->waypoints[step->now[CAR_TARGET][car]];
         const Vec2 way = vec2_in_frame(vec2_sub(target->at, body.position), body.velocity);
         const float speed = car_float(step, CAR_SPEED, car), distance_squared = vec2_dot(way, way);
-        const float clear = speed_for_sight(step, chunk, car);
-        const bool backing = recover(step, car, clear < 1);
         const float wanted =
             backing ? -racer.backing_speed
                     : thr_min(speed_for_target(step, chunk, car, distance_squared), clear);

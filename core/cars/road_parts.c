@@ -3,9 +3,9 @@
 
 #define UNSEEN UINT32_MAX
 
-// A part with less room than the largest over this is a car park or a scrap, and is dropped.
+// A part with room for fewer cars is a scrap, and is dropped unless the map has nothing larger.
 enum {
-    SMALLEST_SHARE = 10
+    SMALLEST_PART = 10
 };
 
 typedef struct Mark {
@@ -61,9 +61,18 @@ static void search_from(PartSearch *search, uint32_t lane) {
     }
 }
 
+static void find_parts(const Roads *roads, Mark *marks) {
+    PartSearch search = {roads, memset(marks, 0xFF, roads->lane_count * sizeof *marks), 0, UNSEEN};
+    for (uint32_t lane = 0; lane < roads->lane_count; lane++) {
+        if (marks[lane].order == UNSEEN) {
+            search_from(&search, lane);
+        }
+    }
+}
+
 static void keep_turns_within(const Roads *roads, const Mark *marks, uint32_t index) {
     Lane *lane = &roads->lanes[index];
-    uint16_t kept = 0;
+    uint8_t kept = 0;
     for (uint32_t i = 0; i < lane->turn_count; i++) {
         const Turn turn = roads->turns[lane->first_turn + i];
         if (marks[turn.to].part == marks[index].part) {
@@ -80,8 +89,9 @@ static ThrongRoadSummary drop_small_parts(const Roads *roads, const Mark *marks,
         for (uint32_t i = roads->first_lane[junction]; i < roads->first_lane[junction + 1]; i++) {
             Lane *lane = &roads->lanes[i];
             const uint64_t room = marks[marks[i].part].room;
-            if (room > 0 && room * SMALLEST_SHARE >= largest) {
+            if (room > 0 && (room >= SMALLEST_PART || room == largest)) {
                 summary.lanes++;
+                summary.exits += lane->leaves_map;
                 summary.lane_length += lane->length;
                 summary.room += lane->capacity;
             } else {
@@ -95,25 +105,65 @@ static ThrongRoadSummary drop_small_parts(const Roads *roads, const Mark *marks,
     return summary;
 }
 
-bool thr_roads_prune(Roads *roads, const ThrongAllocator *allocator, ThrongRoadSummary *summary,
-                     ThrongError *error) {
+static bool is_in_a_loop(const Roads *roads, const Mark *marks, uint32_t index) {
+    const Lane *lane = &roads->lanes[index];
+    bool loops = false;
+    for (uint32_t i = 0; i < lane->turn_count; i++) {
+        loops |= marks[roads->turns[lane->first_turn + i].to].part == marks[index].part;
+    }
+    return loops;
+}
+
+// Of the lanes that leave the map, or of the others; only where the lane is in no loop without
+// them.
+static void use_spare_turns(const Roads *roads, Mark *marks, bool leaving) {
+    bool any = false;
+    for (uint32_t index = 0; index < roads->lane_count; index++) {
+        Lane *lane = &roads->lanes[index];
+        if (lane->spare_turns > 0 && lane->leaves_map == leaving &&
+            !is_in_a_loop(roads, marks, index)) {
+            lane->turn_count = (uint8_t)(lane->turn_count + lane->spare_turns);
+            any = true;
+        }
+    }
+    if (any) {
+        find_parts(roads, marks);
+    }
+}
+
+// Returns the room in the largest part.
+static uint64_t measure_parts(const Roads *roads, Mark *marks) {
+    uint64_t largest = 0;
+    for (uint32_t lane = 0; lane < roads->lane_count; lane++) {
+        uint64_t *room = &marks[marks[lane].part].room;
+        *room += is_in_a_loop(roads, marks, lane) ? roads->lanes[lane].capacity : 0;
+        largest = *room > largest ? *room : largest;
+    }
+    return largest;
+}
+
+bool thr_roads_prune(Roads *roads, const ThrongAllocator *allocator, ThrongReentry reentry,
+                     ThrongRoadSummary *summary, ThrongError *error) {
     Block block = {0};
     if (!thr_block_allocate(&block, allocator, roads->lane_count * sizeof(Mark), "the roads",
                             error)) {
         return false;
     }
-    PartSearch search = {roads, memset(block.data, 0xFF, block.size), 0, UNSEEN};
-    uint64_t largest = 0;
-    for (uint32_t lane = 0; lane < roads->lane_count; lane++) {
-        if (search.marks[lane].order == UNSEEN) {
-            search_from(&search, lane);
-        }
-        keep_turns_within(roads, search.marks, lane);
-        uint64_t *room = &search.marks[search.marks[lane].part].room;
-        *room += roads->lanes[lane].turn_count > 0 ? roads->lanes[lane].capacity : 0;
-        largest = *room > largest ? *room : largest;
+    Mark *marks = block.data;
+    find_parts(roads, marks);
+    if (reentry == THRONG_REENTRY_ON) {
+        use_spare_turns(roads, marks, true);
     }
-    *summary = drop_small_parts(roads, search.marks, largest);
+    use_spare_turns(roads, marks, false);
+    uint64_t largest = measure_parts(roads, marks);
+    if (reentry == THRONG_REENTRY_AUTO && largest == 0) {
+        use_spare_turns(roads, marks, true);
+        largest = measure_parts(roads, marks);
+    }
+    for (uint32_t lane = 0; lane < roads->lane_count; lane++) {
+        keep_turns_within(roads, marks, lane);
+    }
+    *summary = drop_small_parts(roads, marks, largest);
     roads->room = summary->room;
     thr_block_release(&block);
     return true;

@@ -53,22 +53,54 @@ typedef struct RoadBuild {
     PathPen fresh_pen;
     uint32_t *lane_of_way, *way_of_lane;
     uint32_t *cursor; // by node: how many lanes lead to its junction, and then where the next goes
+    uint8_t *flows;   // by junction's first node: whether lanes lead in, and out
+    uint32_t outside; // a node past the map's, whose junction takes every lane that leaves the map
+    uint32_t entry_count, *entries; // the ways of the lanes that come onto the map
     Block block;
 } RoadBuild;
+
+enum {
+    FLOW_IN = 1,
+    FLOW_OUT = 2
+};
 
 static bool is_lane(const Streets *streets, uint32_t way) {
     return way_is_open(streets, way) && !street_of(streets, way)->inner;
 }
 
-static uint32_t junction_ahead(const Streets *streets, uint32_t way) {
-    return streets->junction_of[way_start(streets, way ^ 1)];
+static uint8_t *flow_at_start(const RoadBuild *build, uint32_t way) {
+    return &build->flows[build->streets.junction_of[way_start(&build->streets, way)]];
+}
+
+static uint32_t junction_ahead(const RoadBuild *build, uint32_t way) {
+    return *flow_at_start(build, way ^ 1) & FLOW_OUT
+               ? build->streets.junction_of[way_start(&build->streets, way ^ 1)]
+               : build->outside;
+}
+
+static void find_entries(RoadBuild *build) {
+    const Streets *streets = &build->streets;
+    memset(build->flows, 0, streets->map->node_count);
+    for (uint32_t way = 0; way < 2 * streets->count; way++) {
+        if (is_lane(streets, way)) {
+            *flow_at_start(build, way) |= FLOW_OUT;
+            *flow_at_start(build, way ^ 1) |= FLOW_IN;
+        }
+    }
+    for (uint32_t way = 0; way < 2 * streets->count; way++) {
+        if (is_lane(streets, way) && !(*flow_at_start(build, way) & FLOW_IN)) {
+            build->entries[build->entry_count++] = way;
+        }
+    }
 }
 
 static void lay_out_scratch(Slab *slab, void *owner) {
     RoadBuild *build = owner;
     build->lane_of_way = thr_slab_carve(slab, (size_t)2 * build->streets.count, sizeof(uint32_t));
     build->way_of_lane = thr_slab_carve(slab, (size_t)2 * build->streets.count, sizeof(uint32_t));
-    build->cursor = thr_slab_carve(slab, build->streets.map->node_count, sizeof(uint32_t));
+    build->entries = thr_slab_carve(slab, build->streets.count, sizeof(uint32_t));
+    build->cursor = thr_slab_carve(slab, build->outside + 1, sizeof(uint32_t));
+    build->flows = thr_slab_carve(slab, build->outside, 1);
 }
 
 static void lay_out_lanes(Slab *slab, void *owner) {
@@ -80,10 +112,11 @@ static void lay_out_lanes(Slab *slab, void *owner) {
 static bool number_lanes(RoadBuild *build, const ThrongAllocator *allocator, ThrongError *error) {
     const Streets *streets = &build->streets;
     Roads *roads = build->roads;
-    memset(build->cursor, 0, streets->map->node_count * sizeof(uint32_t));
+    find_entries(build);
+    memset(build->cursor, 0, (build->outside + 1) * sizeof(uint32_t));
     for (uint32_t way = 0; way < 2 * streets->count; way++) {
         if (is_lane(streets, way)) {
-            roads->junction_count += build->cursor[junction_ahead(streets, way)]++ == 0;
+            roads->junction_count += build->cursor[junction_ahead(build, way)]++ == 0;
             roads->lane_count++;
         }
     }
@@ -92,7 +125,7 @@ static bool number_lanes(RoadBuild *build, const ThrongAllocator *allocator, Thr
         return false;
     }
     roads->first_lane[0] = 0;
-    for (uint32_t node = 0, junction = 0; node < streets->map->node_count; node++) {
+    for (uint32_t node = 0, junction = 0; node <= build->outside; node++) {
         if (build->cursor[node] > 0) {
             roads->first_lane[junction + 1] = roads->first_lane[junction] + build->cursor[node];
             build->cursor[node] = roads->first_lane[junction++];
@@ -100,7 +133,7 @@ static bool number_lanes(RoadBuild *build, const ThrongAllocator *allocator, Thr
     }
     for (uint32_t way = 0; way < 2 * streets->count; way++) {
         if (is_lane(streets, way)) {
-            build->lane_of_way[way] = build->cursor[junction_ahead(streets, way)]++;
+            build->lane_of_way[way] = build->cursor[junction_ahead(build, way)]++;
             build->way_of_lane[build->lane_of_way[way]] = way;
         }
     }
@@ -111,6 +144,7 @@ typedef struct Visit {
     uint32_t way;
     int parent;
     float distance;
+    bool one_way; // it is, or the way there is
     bool settled;
 } Visit;
 
@@ -142,7 +176,8 @@ static void visit_onward(const Streets *streets, Crossing *crossing, int from) {
             turns_gently(streets, here.way, way, crossing->sharpest)) {
             const Street *street = street_of(streets, way);
             crossing->visits[crossing->count++] =
-                (Visit){way, from, here.distance + (street->inner ? street->length : 0)};
+                (Visit){way, from, here.distance + (street->inner ? street->length : 0),
+                        here.one_way || street->one_way};
         }
     }
 }
@@ -190,7 +225,9 @@ static bool add_turn(const RoadBuild *build, Lane *lane, PathPen *pen, uint32_t 
     return true;
 }
 
-static bool add_crossings(const RoadBuild *build, Lane *lane, uint32_t way, float sharpest) {
+// Clears `no_way_back` if a turn keeps to two-way streets.
+static bool add_crossings(const RoadBuild *build, Lane *lane, uint32_t way, float sharpest,
+                          bool *no_way_back) {
     Crossing crossing;
     crossing.visits[0] = (Visit){way, -1};
     crossing.count = 1;
@@ -203,6 +240,7 @@ static bool add_crossings(const RoadBuild *build, Lane *lane, uint32_t way, floa
             continue;
         }
         PathPen pen = build->fresh_pen;
+        *no_way_back = *no_way_back && crossing.visits[next].one_way;
         draw_crossing(&pen, &crossing, next);
         if (!add_turn(build, lane, &pen, onto)) {
             return false;
@@ -211,18 +249,45 @@ static bool add_crossings(const RoadBuild *build, Lane *lane, uint32_t way, floa
     return true;
 }
 
-// A lane with no gentle turn takes a sharp one, and with none of those it turns round.
+// Lanes that leave the map take its entries in rotation.
+static bool add_reentries(const RoadBuild *build, Lane *lane) {
+    for (uint32_t i = 0; i < thr_min_u32(build->entry_count, MOST_TURNS); i++) {
+        const uint32_t entry = build->entries[build->roads->turn_count % build->entry_count];
+        PathPen pen = build->fresh_pen;
+        pen.flags |= WAYPOINT_REENTRY;
+        thr_pen_run_up(&pen, entry);
+        if (!add_turn(build, lane, &pen, entry)) {
+            return false;
+        }
+    }
+    lane->leaves_map = true;
+    lane->spare_turns = lane->turn_count;
+    lane->turn_count = 0;
+    return true;
+}
+
+// A lane with no gentle turn takes a sharp one. A side street may lead only to roads that never
+// come back, so it gets a spare turn; at a dead end that is the only one.
 static bool add_turns(const RoadBuild *build, Lane *lane, uint32_t way) {
-    if (!add_crossings(build, lane, way, SHARPEST_TURN) ||
-        (lane->turn_count == 0 && !add_crossings(build, lane, way, -2))) {
+    if (junction_ahead(build, way) == build->outside) {
+        return add_reentries(build, lane);
+    }
+    bool no_way_back = is_lane(&build->streets, way ^ 1);
+    if (!add_crossings(build, lane, way, SHARPEST_TURN, &no_way_back) ||
+        (lane->turn_count == 0 && !add_crossings(build, lane, way, -2, &no_way_back))) {
         return false;
     }
-    if (lane->turn_count > 0 || !is_lane(&build->streets, way ^ 1)) {
+    if (!no_way_back) {
         return true;
     }
     PathPen pen = build->fresh_pen;
     thr_pen_turn_round(&pen, way);
-    return add_turn(build, lane, &pen, way ^ 1);
+    const bool added = add_turn(build, lane, &pen, way ^ 1);
+    if (lane->turn_count > 1) {
+        lane->turn_count--;
+        lane->spare_turns = 1;
+    }
+    return added;
 }
 
 static bool draw_lane(const RoadBuild *build, uint32_t index) {
@@ -247,7 +312,7 @@ static bool draw_lane(const RoadBuild *build, uint32_t index) {
 
 bool thr_roads_build(Roads *roads, const ThrongAllocator *allocator, const ThrongRoadMap *map,
                      ThrongPoint origin, RoadScale scale, ThrongError *error) {
-    RoadBuild build = {.roads = roads};
+    RoadBuild build = {.roads = roads, .outside = (uint32_t)map->node_count};
     build.fresh_pen = (PathPen){roads, &build.streets, allocator, error, WAYPOINT_IN_TURN};
     bool built =
         thr_streets_build(&build.streets, allocator, map, origin, scale, error) &&

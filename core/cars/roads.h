@@ -9,7 +9,9 @@
 
 enum {
     WAYPOINT_IN_TURN = 1,
-    WAYPOINT_LAST = 2, // of its track, lane or turn
+    WAYPOINT_LAST = 2, // of its lane or turn
+    WAYPOINT_REENTRY =
+        4, // the only one of a turn that leaves the map and comes back onto it elsewhere
 };
 
 // Speed limits are kept in these, so that a waypoint fills half a cache line.
@@ -31,7 +33,11 @@ typedef struct Waypoint {
 // One direction of a road, from one junction's edge to the stop line of the next.
 typedef struct Lane {
     uint32_t first_waypoint, first_turn;
-    uint16_t turn_count;
+    uint8_t turn_count;
+    // After its turns, for where no other leads back: one that turns round, or at the map's edge
+    // those that re-enter.
+    uint8_t spare_turns;
+    bool leaves_map;
     uint16_t capacity; // in standing cars; 0 for a lane that was dropped
     float length;
     Vec2 end;
@@ -41,7 +47,20 @@ typedef struct Lane {
 typedef struct Turn {
     uint32_t to, first_waypoint;
     float length;
+    uint32_t
+        room; // for cars bound for `to`: in that lane, and in the turn if it is in nobody's way
+    uint32_t conflicts; // a turn_bit for each turn of another lane that is in its way
 } Turn;
+
+// A junction's turns are consecutive. Where it has more than this, sharing a bit errs on the safe
+// side.
+enum {
+    TURN_BITS = 32
+};
+
+static inline uint32_t turn_bit(uint32_t turn) {
+    return 1U << turn % TURN_BITS;
+}
 
 // Lanes are in the order of the junctions that they lead to.
 typedef struct Roads {
@@ -73,8 +92,11 @@ bool thr_roads_build(Roads *roads, const ThrongAllocator *allocator, const Thron
                      ThrongPoint origin, RoadScale scale, ThrongError *error);
 
 // Drops every lane to which a car could not come back, and the turns into them.
-bool thr_roads_prune(Roads *roads, const ThrongAllocator *allocator, ThrongRoadSummary *summary,
-                     ThrongError *error);
+bool thr_roads_prune(Roads *roads, const ThrongAllocator *allocator, ThrongReentry reentry,
+                     ThrongRoadSummary *summary, ThrongError *error);
+
+// Sets the turns' conflicts and room.
+void thr_roads_find_conflicts(const Roads *roads, Span junctions, RoadScale scale);
 
 void thr_roads_destroy(Roads *roads);
 

@@ -26,6 +26,7 @@ typedef enum CarColumn {
     RACER_TURNED,                   // radians since the last of them
     RACER_BACKING,                  // seconds still to go
     RACER_LAP_ENDED,                // the clock then, or 0
+    RACER_RETREATED,                // 1 while its target is one that it has passed already
     RACER_COLUMNS,
 
     TRAFFIC_LEVEL = CAR_DRIVERS_OWN,
@@ -46,7 +47,8 @@ typedef enum CarColumn {
 #define CAR_SPEED_UNIT 4096.0F
 
 typedef struct CarTally {
-    int64_t speed, overlapping, stalled, wall_contacts, trips, laps, timed_laps, lap_milliseconds;
+    int64_t speed, overlapping, stalled, wall_contacts, trips, reentries, laps, timed_laps,
+        lap_milliseconds;
 } CarTally;
 
 // A def's sizes as the kernels use them.
@@ -111,6 +113,7 @@ typedef struct CarChunk {
     // In traffic: the waypoints that the front ray may hit, filled up with one of no radius.
     uint32_t front[FRONT_LISTED][THR_CHUNK_ROW];
     float curvature[THR_CHUNK_ROW], to_line[THR_CHUNK_ROW], speed_limit[THR_CHUNK_ROW];
+    uint32_t leaving[THR_CHUNK_ROW], leaving_count; // the cars that re-enter after this move
     // From `rays`.
     float hit_distance[THRONG_CAR_RAYS][THR_CHUNK_ROW];
     uint32_t hit_what[THRONG_CAR_RAYS][THR_CHUNK_ROW], hit_row[THRONG_CAR_RAYS][THR_CHUNK_ROW];
@@ -166,6 +169,9 @@ Ray thr_car_ray(const CarShape *shape, const CarView *view, ThrongCarRay which);
 
 // The reference path's `move` for one car, which the tuned path uses beside walls.
 void thr_car_move(const CarStep *step, CarChunk *chunk, uint32_t car);
+
+// Puts the cars that are leaving the map at the start of their turns back onto it.
+void thr_cars_reenter(const CarStep *step, CarChunk *chunk);
 
 // A trip from the end of a lane. One that is `under_way` has only some of it left.
 uint32_t thr_car_draw_trip(const Roads *roads, uint64_t seed, uint32_t id, uint64_t step,

@@ -149,7 +149,7 @@ static void join_junctions(const Streets *streets) {
         street->trim[0] = trim_of(streets, way);
         street->trim[1] = trim_of(streets, way + 1);
         street->inner =
-            street->length - street->trim[0] - street->trim[1] < 1.1F * streets->scale.slot;
+            street->length - street->trim[0] - street->trim[1] < 2.1F * streets->scale.slot;
         if (street->inner) {
             const uint32_t a = first_of_set(parent, way_start(streets, way));
             const uint32_t b = first_of_set(parent, way_start(streets, way + 1));

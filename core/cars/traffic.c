@@ -7,8 +7,10 @@
 #define PURSUIT_SECONDS 0.25F
 // It asks for its turn this many metres before it would have to brake for the line.
 #define ASKING_MARGIN 6.0F
-// At the head of a lane, it draws another trip after standing this long: the way may be full.
-#define REROUTE_SECONDS 20.0F
+// At the head of a lane, it gives up a trip into a full lane after standing this long.
+#define REROUTE_SECONDS 1.0F
+// The cosine of the most that the car in front can have turned away.
+#define SAME_WAY (-0.3F)
 #define FEELER_GAIN 0.3F
 
 enum {
@@ -36,22 +38,48 @@ static bool is_crossing(uint32_t from) {
 }
 
 // Takes the turn at the end of the car's lane off its trip, or off a new one.
-static uint32_t plan_turn(const CarStep *step, uint32_t car, uint32_t lane, bool anew) {
+static uint32_t plan_turn(const CarStep *step, CarChunk *chunk, uint32_t car, uint32_t lane) {
     Word *trip = &step->next[TRAFFIC_TRIP][car];
-    if (anew) {
+    if (*trip <= TRIP_OVER) {
+        chunk->tally.trips += *trip == TRIP_OVER;
         *trip = thr_car_draw_trip(step->roads, step->seed, step->now[CAR_ID][car], step->number,
                                   lane, false);
     }
     return trip_take_turn(&step->roads->lanes[lane], trip);
 }
 
-static void take_grant(const CarStep *step, Journey *journey) {
-    if (journey->from == FROM_ASKING &&
-        step->queues[journey->lane].released != (uint16_t)journey->tickets) {
-        journey->from = journey->lane;
-        journey->lane = step->roads->turns[journey->turn].to;
-        journey->tickets =
-            journey->tickets << TICKET_BITS | (uint16_t)(step->queues[journey->lane].entered - 1);
+static void take_grant(const CarStep *step, CarChunk *chunk, uint32_t car, Journey *journey) {
+    if (journey->from != FROM_ASKING ||
+        step->queues[journey->lane].released == (uint16_t)journey->tickets) {
+        return;
+    }
+    const Turn *turn = &step->roads->turns[journey->turn];
+    journey->from = journey->lane;
+    journey->lane = turn->to;
+    journey->tickets =
+        journey->tickets << TICKET_BITS | (uint16_t)(step->queues[turn->to].entered - 1);
+    if (step->roads->lanes[journey->from].leaves_map) {
+        chunk->leaving[chunk->leaving_count++] = car;
+    }
+}
+
+void thr_cars_reenter(const CarStep *step, CarChunk *chunk) {
+    chunk->tally.reentries += chunk->leaving_count;
+    while (chunk->leaving_count > 0) {
+        const uint32_t car = chunk->leaving[--chunk->leaving_count];
+        const Turn *turn = &step->roads->turns[step->next[TRAFFIC_TURN][car]];
+        const Waypoint *entry = &step->roads->waypoints[turn->first_waypoint];
+        const Vec2 start = vec2_add_scaled(entry->at, entry->direction, -turn->length);
+        float *speed = &car_next_floats(step, CAR_SPEED)[car];
+        // Slow enough to stop behind a car that stands at the lane's very start.
+        *speed = thr_min(thr_min(*speed, (float)entry->limit * LIMIT_UNIT),
+                         sqrtf(step->def.braking * (turn->length - step->def.length) / 2));
+        car_next_floats(step, CAR_X)[car] = start.x;
+        car_next_floats(step, CAR_Y)[car] = start.y;
+        car_next_floats(step, CAR_HEADING_X)[car] = entry->direction.x;
+        car_next_floats(step, CAR_HEADING_Y)[car] = entry->direction.y;
+        step->next[CAR_TARGET][car] = turn->first_waypoint;
+        ((int32_t *)step->next[TRAFFIC_LEVEL])[car] = (int32_t)entry->level;
     }
 }
 
@@ -80,12 +108,11 @@ static void pass_waypoints(const CarStep *step, CarChunk *chunk, uint32_t car, J
         }
         const uint32_t next =
             waypoint_after(step, journey, journey->target, is_crossing(journey->from));
-        if (waypoint->flags == (WAYPOINT_LAST | WAYPOINT_IN_TURN)) {
-            const bool arrived = step->now[TRAFFIC_TRIP][car] == TRIP_OVER;
+        if (waypoint->flags & WAYPOINT_LAST && waypoint->flags & WAYPOINT_IN_TURN) {
+
             atomic_fetch_add_explicit(&step->queues[journey->from].left, 1, memory_order_relaxed);
             journey->from = FROM_NOWHERE;
-            journey->turn = plan_turn(step, car, journey->lane, arrived);
-            chunk->tally.trips += arrived;
+            journey->turn = plan_turn(step, chunk, car, journey->lane);
         } else if (next == journey->target) {
             return;
         }
@@ -98,10 +125,16 @@ static void ask_for_turn(const CarStep *step, uint32_t car, Journey *journey) {
     if (queue->released != (uint16_t)journey->tickets) {
         return;
     }
-    const float stood = car_float(step, CAR_STOOD, car);
-    if (stood >= REROUTE_SECONDS &&
-        floorf(stood / REROUTE_SECONDS) > floorf((stood - step->dt) / REROUTE_SECONDS)) {
-        journey->turn = plan_turn(step, car, journey->lane, true);
+    if (car_float(step, CAR_STOOD, car) >= REROUTE_SECONDS &&
+        !turn_has_room(&step->roads->turns[journey->turn], step->queues)) {
+        const Lane *lane = &step->roads->lanes[journey->lane];
+        const uint64_t draw =
+            thr_random(step->seed, step->now[CAR_ID][car], step->number, RANDOM_DETOUR);
+        const uint32_t other = lane->first_turn + thr_random_below(draw, lane->turn_count);
+        if (turn_has_room(&step->roads->turns[other], step->queues)) {
+            journey->turn = other;
+            step->next[TRAFFIC_TRIP][car] = TRIP_ABANDONED;
+        }
     }
     queue->request = journey->turn;
     journey->from = FROM_ASKING;
@@ -169,8 +202,8 @@ static void aim(const CarStep *step, CarChunk *chunk) {
         Journey journey = {step->now[CAR_ROUTE][car], step->now[TRAFFIC_FROM][car],
                            step->now[TRAFFIC_TICKETS][car], step->now[TRAFFIC_TURN][car],
                            step->now[CAR_TARGET][car]};
-        take_grant(step, &journey);
         pass_waypoints(step, chunk, car, &journey);
+        take_grant(step, chunk, car, &journey);
 
         const Body body = step->bodies[car];
         const Waypoint *target = &step->roads->waypoints[journey.target];
@@ -196,19 +229,17 @@ static void aim(const CarStep *step, CarChunk *chunk) {
     }
 }
 
-// Whether the other is ahead in a queue that both are in or have just left. A car waits for no
-// other, which is why no ring of cars can wait for each other.
+// Whether the other goes the same way, ahead in a queue that both are in or have just left. A car
+// waits for no other, which is why two cannot wait for each other.
 static bool is_ahead(const CarStep *step, uint32_t other, uint32_t car) {
     const Word *lane = step->now[CAR_ROUTE], *from = step->now[TRAFFIC_FROM],
                *tickets = step->now[TRAFFIC_TICKETS];
-    if (lane[other] == lane[car]) {
-        return ticket_precedes(tickets[other], tickets[car]);
-    }
-    if (is_crossing(from[car])) {
-        return from[other] == from[car] &&
-               ticket_precedes(tickets[other] >> TICKET_BITS, tickets[car] >> TICKET_BITS);
-    }
-    return from[other] == lane[car];
+    const bool in_lane = lane[other] == lane[car] && ticket_precedes(tickets[other], tickets[car]);
+    const bool in_junction =
+        is_crossing(from[car]) && from[other] == from[car] &&
+        ticket_precedes(tickets[other] >> TICKET_BITS, tickets[car] >> TICKET_BITS);
+    return (in_lane || in_junction || from[other] == lane[car]) &&
+           vec2_dot(step->bodies[other].velocity, step->bodies[car].velocity) > SAME_WAY;
 }
 
 // The Intelligent Driver Model's wanted gap over the real one, for what a ray has hit; else 0.

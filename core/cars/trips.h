@@ -6,6 +6,7 @@
 #include "cars/roads.h"
 
 enum {
+    TRIP_ABANDONED = 0,
     TRIP_OVER = 1,
     // How many junctions from its start a destination is drawn.
     TRIP_FEWEST_JUNCTIONS = 8,

@@ -159,12 +159,19 @@ static bool make_roads(const ThrongWorld *world, const ThrongRoadMap *map,
     return check_road_map(world, map, error) &&
            thr_roads_build(roads, allocator, map, world->def.origin,
                            thr_road_scale(&world->cars->def), error) &&
-           thr_roads_prune(roads, allocator, summary, error) &&
+           thr_roads_prune(roads, allocator, world->cars->def.traffic.reentry, summary, error) &&
            (roads->room > 0 ||
             THR_REFUSE(
                 error,
                 "cars cannot keep driving on any of its roads: each is a one-way road with no "
                 "way back, or is too short for a car; use a larger map"));
+}
+
+static void find_conflicts(void *context, int worker) {
+    const Fleet *fleet = context;
+    thr_roads_find_conflicts(&fleet->roads,
+                             thr_share(fleet->roads.junction_count, worker, fleet->world->threads),
+                             thr_road_scale(&fleet->def));
 }
 
 bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
@@ -180,6 +187,7 @@ bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
         thr_roads_destroy(&fleet->roads);
         return false;
     }
+    thr_team_run_one(world->def.threads, find_conflicts, fleet);
     fleet->queues = fleet->queue_block.data;
     thr_team_touch(world->def.threads, fleet->queues, fleet->roads.lane_count, sizeof(LaneQueue));
     for (uint32_t lane = 0; lane < fleet->roads.lane_count; lane++) {

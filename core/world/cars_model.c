@@ -90,6 +90,7 @@ ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world) {
                         ? 1e-3 * (double)events.lap_milliseconds / (double)events.timed_laps
                         : NAN,
         .laps = (uint64_t)events.laps,
+        .reentries = (uint64_t)events.reentries,
         .trips = (uint64_t)events.trips,
         .wall_contacts = (uint64_t)events.wall_contacts};
 }
@@ -100,9 +101,7 @@ static size_t figures(const ThrongWorld *world, ThrongFigure *figures) {
         {"mean_speed", quality.mean_speed, THRONG_FIGURE_SPEED},
         {"overlapping", quality.overlapping, THRONG_FIGURE_SHARE},
         {"stalled", quality.stalled, THRONG_FIGURE_SHARE},
-        // The key is for comparing with simulators that put a stuck car elsewhere; nothing here
-        // does.
-        {"reentries", 0, THRONG_FIGURE_COUNT},
+        {"reentries", (double)quality.reentries, THRONG_FIGURE_COUNT},
         {"wall_contacts", (double)quality.wall_contacts, THRONG_FIGURE_COUNT},
         {"laps", (double)quality.laps, THRONG_FIGURE_COUNT},
         world->cars->def.driver == THRONG_DRIVER_RACER

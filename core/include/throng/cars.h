@@ -27,6 +27,13 @@ typedef enum ThrongSide {
     THRONG_SIDE_LEFT,
 } ThrongSide;
 
+// Whether a car may leave by a one-way road at the map's edge, and come back on by another.
+typedef enum ThrongReentry {
+    THRONG_REENTRY_AUTO, // only on a map with no loop
+    THRONG_REENTRY_ON,
+    THRONG_REENTRY_OFF,
+} ThrongReentry;
+
 typedef struct ThrongRacerDef {
     ThrongBrakeMode brake_mode;
     float corner_speed;                // for each metre of a waypoint's radius
@@ -38,6 +45,7 @@ typedef struct ThrongRacerDef {
 
 typedef struct ThrongTrafficDef {
     ThrongSide side;
+    ThrongReentry reentry;
     // The Intelligent Driver Model's.
     float headway, standing_gap, comfortable_acceleration, comfortable_braking;
     float cornering; // the most sideways acceleration
@@ -114,6 +122,7 @@ typedef struct ThrongRoadMap {
 // back to it.
 typedef struct ThrongRoadSummary {
     size_t junctions, lanes, dropped_lanes;
+    size_t exits; // lanes by which cars leave the map to re-enter
     double lane_length, dropped_length;
     size_t room; // for so many cars
 } ThrongRoadSummary;
@@ -156,7 +165,7 @@ typedef struct ThrongCarsQuality {
     double overlapping; // the share whose box overlaps another's, over every car and step
     double stalled;     // the share that has now stood for 120 s
     double lap_time;    // the mean, from one lap's end to the next; NaN with none
-    uint64_t laps, trips, wall_contacts;
+    uint64_t laps, trips, wall_contacts, reentries;
 } ThrongCarsQuality;
 
 ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world);

@@ -10,6 +10,8 @@
 #define START_SPEED 15.0
 // A junction's radius is this much more than half the width of the street that leaves it.
 #define JUNCTION_MARGIN 2.0
+// A car turns no tighter than about this.
+#define LEAST_RADIUS 6.5
 // So wide that a racer does not brake for it.
 #define BEND_RADIUS 30.0
 #define BEND_HALF_WIDTH 10.0
@@ -95,7 +97,8 @@ static bool add_streets(Build *build, const Circuit *circuit) {
         const Corner *corner = &circuit->corners[i];
         waypoints[i] = (ThrongWaypoint){
             corner->at.x, corner->at.y,
-            (float)(corner->slight ? BEND_RADIUS : corner->half_width + JUNCTION_MARGIN)};
+            (float)(corner->slight ? BEND_RADIUS
+                                   : fmax(corner->half_width + JUNCTION_MARGIN, LEAST_RADIUS))};
         for (int left = 0; left < 2; left++) {
             const ThrongPoint from = wall_corner(circuit, i, left ? 1 : -1);
             const ThrongPoint to = wall_corner(circuit, (i + 1) % circuit->count, left ? 1 : -1);

@@ -6,6 +6,7 @@
 
 static const char *const DRIVERS[] = {"racer", "traffic", NULL};
 static const char *const BRAKE_MODES[] = {"ray", "never", "direction", "distance", NULL};
+static const char *const REENTRIES[] = {"auto", "on", "off", NULL};
 static const char *const SIDES[] = {"right", "left", NULL};
 
 static const Key KEYS[] = {
@@ -36,6 +37,7 @@ static const Key KEYS[] = {
     {"feeler_gain", FIELD(cars.def.racer.feeler_gain), VALUE_FLOAT},
     {"backing_speed", FIELD(cars.def.racer.backing_speed), VALUE_FLOAT},
     {"side", FIELD(cars.def.traffic.side), VALUE_CHOICE, .choices = SIDES},
+    {"reentry", FIELD(cars.def.traffic.reentry), VALUE_CHOICE, .choices = REENTRIES},
     {"headway", FIELD(cars.def.traffic.headway), VALUE_FLOAT},
     {"standing_gap", FIELD(cars.def.traffic.standing_gap), VALUE_FLOAT},
     {"comfortable_acceleration", FIELD(cars.def.traffic.comfortable_acceleration), VALUE_FLOAT},

@@ -175,6 +175,10 @@ static void note_summary(const Build *build, const OsmMap *osm, const ThrongRoad
                    summary->junctions, osm->middle.y, osm->middle.x, uses[OSM_NOT_FOR_CARS],
                    uses[OSM_CLOSED], uses[OSM_NO_HIGHWAY], summary->dropped_length / 1000,
                    osm->split_ways, osm->unread_limits);
+    if (summary->exits > 0) {
+        thr_build_note(build, "cars leave it by %zu one-way roads, and re-enter by others",
+                       summary->exits);
+    }
 }
 
 bool thr_build_osm_roads(Build *build) {
