@@ -132,4 +132,4 @@ void destroy(void *engine) {
 
 } // namespace
 
-const Peer detour_peer = {"detour", "10k", MOST_AGENTS, create, prefer, step, read, destroy};
+const CrowdPeer detour_peer = {"detour", MOST_AGENTS, create, prefer, step, read, destroy};

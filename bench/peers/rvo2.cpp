@@ -49,4 +49,4 @@ void destroy(void *engine) {
 
 } // namespace
 
-const Peer rvo2_peer = {"rvo2", "100k", THRONG_MAX_AGENTS, create, prefer, step, read, destroy};
+const CrowdPeer rvo2_peer = {"rvo2", THRONG_MAX_AGENTS, create, prefer, step, read, destroy};

@@ -15,7 +15,7 @@ Cell figure_cell(double value, int decimals, const char *unit) {
     return cell;
 }
 
-Cell quality_cell(const ThrongFigure *figure) {
+static Cell quality_cell(const ThrongFigure *figure) {
     switch (figure->kind) {
     case THRONG_FIGURE_COUNT:
         return figure_cell(figure->value, 0, "");
@@ -28,6 +28,13 @@ Cell quality_cell(const ThrongFigure *figure) {
     default:
         return figure_cell(figure->value, 3, "");
     }
+}
+
+void print_quality(const ThrongFigure *figures, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        printf("%s %s %s", i ? "," : "", figures[i].name, quality_cell(&figures[i]).text);
+    }
+    putchar('\n');
 }
 
 static const char *plural(uint64_t count) {
@@ -54,11 +61,7 @@ static void print_steps(const Result *result) {
         }
     }
     printf("\n  quality  ");
-    for (size_t i = 0; i < result->quality_count; i++) {
-        printf("%s %s %s", i ? "," : "", result->quality[i].name,
-               quality_cell(&result->quality[i]).text);
-    }
-    putchar('\n');
+    print_quality(result->quality, result->quality_count);
 }
 
 void print_run(const Result *result, size_t peak_bytes) {

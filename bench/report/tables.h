@@ -11,8 +11,8 @@ typedef struct Cell {
 // With so many decimals and then the unit, or a dash where the value is not finite.
 Cell figure_cell(double value, int decimals, const char *unit);
 
-// Its value in the form that suits its kind.
-Cell quality_cell(const ThrongFigure *figure);
+// The rest of a line.
+void print_quality(const ThrongFigure *figures, size_t count);
 
 void print_machine_line(const Machine *machine);
 void print_run(const Result *result, size_t peak_bytes);

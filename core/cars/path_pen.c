@@ -130,8 +130,10 @@ float thr_pen_lift(PathPen *pen) {
         first[i].direction = leg > 0 ? vec2_scale(along, 1 / leg) : first[i].direction;
         first[i].to_end = length;
         length += leg;
-        if (first + i < last) {
-            shape_bend(&first[i], first[i + 1].direction, pen->streets->scale);
+        // A lane's last waypoint is a stop line, where no bend may begin early.
+        if (first + i < last || pen->flags & WAYPOINT_IN_TURN) {
+            shape_bend(&first[i], first + i < last ? first[i + 1].direction : pen->leg.direction,
+                       pen->streets->scale);
         }
     }
     return length;

@@ -27,5 +27,5 @@ need_peers() {
     need_peers
     refuses "did you mean 'detour'" throng-peers detuor
     refuses "at most 16000" throng-peers detour --agents 20k
-    refuses "has walls" throng-peers detour --scenario streets --agents 100
+    refuses "on open ground" throng-peers detour --scenario streets --agents 100
 }

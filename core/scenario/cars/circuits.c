@@ -7,7 +7,7 @@
 // The least lap is 720 m, and a car needs this many of its lengths.
 #define SHORTEST_LAP 720.0
 #define LENGTHS_PER_CAR 1.5
-#define START_SPEED 15.0
+#define START_SPEED 25.0
 // A junction's radius is this much more than half the width of the street that leaves it.
 #define JUNCTION_MARGIN 2.0
 // A car turns no tighter than about this.

@@ -1,6 +1,7 @@
-#include "peers/drive.h"
+#include "peers/round.h"
 
 #include "measure/clock.h"
+#include "measure/host.h"
 #include "report/exit.h"
 #include "report/progress.h"
 
@@ -93,8 +94,22 @@ static Drive start_drive(ThrongWorld *start, float dt) {
     return drive;
 }
 
-PeerRun drive_peer(const Peer *peer, ThrongWorld *start, const ThrongScenarioInfo *scenario) {
-    Drive drive = start_drive(start, scenario->dt);
+static void check_fit(const CrowdPeer *peer, const ThrongWorld *world, const char *scenario) {
+    if (throng_world_def(world)->walker_capacity == 0 || throng_world_wall_count(world) > 0) {
+        fail(EXIT_BAD_INPUT,
+             "%s is compared on walkers on open ground, which %s is not; use plaza, plaza-dense or "
+             "circle",
+             peer->name, scenario);
+    }
+    if (throng_world_agent_count(world) > peer->most_agents) {
+        fail(EXIT_BAD_INPUT, "%s holds at most %zu agents; lower --agents", peer->name,
+             peer->most_agents);
+    }
+}
+
+Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario) {
+    check_fit(peer, world, scenario->name);
+    Drive drive = start_drive(world, scenario->dt);
     void *engine = peer->create(&drive.crowd);
     if (!engine) {
         fail(EXIT_FAULT, "%s could not set up the walkers of %s", peer->name, scenario->name);
@@ -115,9 +130,17 @@ PeerRun drive_peer(const Peer *peer, ThrongWorld *start, const ThrongScenarioInf
     free(drive.crowd.walkers);
     free(drive.toward);
 
-    const double steps = scenario->steps ? (double)scenario->steps : NAN,
-                 samples = steps * (double)drive.crowd.count;
-    return (PeerRun){seconds,
-                     {drive.sums.mean_speed / samples, drive.sums.progress / samples,
-                      drive.sums.overlapping / steps, drive.sums.arrivals}};
+    for (uint64_t step = 0; step < scenario->steps; step++) {
+        progress_show(scenario->name, "throng", step, scenario->steps);
+        host_step(world, scenario);
+    }
+
+    const double steps = scenario->steps ? (double)scenario->steps : NAN;
+    const double samples = steps * (double)drive.crowd.count;
+    const ThrongCrowdQuality quality = {drive.sums.mean_speed / samples,
+                                        drive.sums.progress / samples,
+                                        drive.sums.overlapping / steps, drive.sums.arrivals};
+    Round round = {samples / (1e3 * throng_world_stats(world).seconds), samples / (1e3 * seconds)};
+    round.quality_count = throng_crowd_figures(&quality, round.their_quality);
+    return round;
 }
