@@ -4,6 +4,10 @@
 // longer.
 #define PLATOON_TIME 10.0F
 
+enum {
+    FETCH_AHEAD = 16
+};
+
 static bool can_be_granted(const Roads *roads, const LaneQueue *queues, uint32_t lane) {
 
     // Cars that re-enter do not see each other until they have, so they go one at a time.
@@ -57,9 +61,20 @@ static void grant_one(const Roads *roads, LaneQueue *queues, Span lanes, uint32_
     }
 }
 
+// A lane that asks for nothing fetches the first turn, which costs less than a branch.
+static inline __attribute__((always_inline)) void
+fetch_requests(const Roads *roads, const LaneQueue *queues, uint32_t junction) {
+    for (uint32_t lane = roads->first_lane[junction]; lane < roads->first_lane[junction + 1];
+         lane++) {
+        __builtin_prefetch(
+            &roads->turns[queues[lane].request == NO_TURN ? 0 : queues[lane].request]);
+    }
+}
+
 void thr_junctions_grant(const Roads *roads, LaneQueue *queues, Span junctions, float dt) {
     const uint32_t platoon_steps = (uint32_t)thr_min(PLATOON_TIME / dt, INT16_MAX);
     for (uint32_t junction = junctions.begin; junction < junctions.end; junction++) {
+        fetch_requests(roads, queues, thr_min_u32(junction + FETCH_AHEAD, junctions.end - 1));
         grant_one(roads, queues,
                   (Span){roads->first_lane[junction], roads->first_lane[junction + 1]},
                   platoon_steps);

@@ -16,7 +16,8 @@
 enum {
     TRAIT_SPEED,
     TRAIT_ACCELERATION,
-    TICKET_BITS = 16
+    TICKET_BITS = 16,
+    FETCH_AHEAD = 12
 };
 #define TRAIT_SPREAD 0.3F
 
@@ -178,8 +179,8 @@ static void look_ahead(const CarStep *step, CarChunk *chunk, uint32_t at, const 
 }
 
 // Pure pursuit. The sight ray follows the chord of the arc that the car is about to drive.
-static void pursue(CarChunk *chunk, uint32_t at, Body body, const Waypoint *target, float along,
-                   float reach) {
+static void pursue(CarChunk *chunk, uint32_t at, Body body, const Waypoint *target, float reach) {
+    const float along = distance_along(target, body.position);
     const Vec2 point = vec2_add_scaled(target->at, target->direction, reach - along);
     const Vec2 way = vec2_in_frame(vec2_sub(point, body.position), body.velocity);
     // A point behind the car calls for full lock, however slight its bearing from the tail.
@@ -190,15 +191,32 @@ static void pursue(CarChunk *chunk, uint32_t at, Body body, const Waypoint *targ
     chunk->sight[at].direction = vec2_turned(body.velocity, (Vec2){sqrtf(1 - sine * sine), sine});
 }
 
+// The roads are far larger than any cache, and cars side by side share little of them. Unless it is
+// inlined, gcc drops a function that only prefetches.
+static inline __attribute__((always_inline)) void fetch_roads(const CarStep *step, uint32_t car) {
+    const uint32_t from = step->now[TRAFFIC_FROM][car], lane = step->now[CAR_ROUTE][car];
+    const Waypoint *target = &step->roads->waypoints[step->now[CAR_TARGET][car]];
+    __builtin_prefetch(target);
+    __builtin_prefetch(&step->queues[lane]);
+    if (is_crossing(from)) {
+        __builtin_prefetch(target + 2);
+        __builtin_prefetch(target + 4);
+        __builtin_prefetch(&step->roads->lanes[lane]);
+        __builtin_prefetch(&step->roads->turns[step->now[TRAFFIC_TURN][car]]);
+    }
+}
+
 static void aim(const CarStep *step, CarChunk *chunk) {
     const ThrongTrafficDef traffic = step->def.traffic;
     const float least_reach = PURSUIT_RADII * thr_road_scale(&step->def).turning_radius;
     const float least_sight = step->shape.size.half.x + 3 * traffic.standing_gap + least_reach;
     const float per_braking = 1 / (2 * traffic.comfortable_braking);
-    for (uint32_t car = chunk->cars.begin; car < chunk->cars.end; car++) {
-        __builtin_prefetch(&step->roads->waypoints[step->now[CAR_TARGET][car]]);
+    for (uint32_t car = chunk->cars.begin;
+         car < thr_min_u32(chunk->cars.begin + FETCH_AHEAD, chunk->cars.end); car++) {
+        fetch_roads(step, car);
     }
     for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
+        fetch_roads(step, thr_min_u32(car + FETCH_AHEAD, chunk->cars.end - 1));
         Journey journey = {step->now[CAR_ROUTE][car], step->now[TRAFFIC_FROM][car],
                            step->now[TRAFFIC_TICKETS][car], step->now[TRAFFIC_TURN][car],
                            step->now[CAR_TARGET][car]};
@@ -217,7 +235,7 @@ static void aim(const CarStep *step, CarChunk *chunk) {
         chunk->speed_limit[at] = (float)target->limit * LIMIT_UNIT;
         chunk->front_length[at] = speed * step->def.front_ray_time;
         chunk->sight[at].length = least_sight + thr_max(stopping, speed * traffic.headway);
-        pursue(chunk, at, body, target, along, least_reach + speed * PURSUIT_SECONDS);
+
         look_ahead(step, chunk, at, &journey, body.position);
 
         step->next[CAR_ROUTE][car] = journey.lane;
@@ -226,6 +244,11 @@ static void aim(const CarStep *step, CarChunk *chunk) {
         step->next[TRAFFIC_TICKETS][car] = journey.tickets;
         step->next[TRAFFIC_TURN][car] = journey.turn;
         ((int32_t *)step->next[TRAFFIC_LEVEL])[car] = (int32_t)target->level;
+    }
+    // A loop of its own, with no branch to mispredict, so that the cars' divisions overlap.
+    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
+        pursue(chunk, at, step->bodies[car], &step->roads->waypoints[chunk->front[0][at]],
+               least_reach + car_float(step, CAR_SPEED, car) * PURSUIT_SECONDS);
     }
 }
 
