@@ -29,3 +29,12 @@ need_peers() {
     refuses "at most 16000" throng-peers detour --agents 20k
     refuses "on open ground" throng-peers detour --scenario streets --agents 100
 }
+
+@test "Embree finds the hits that the cars' rays do" {
+    need_peers
+    throng-peers embree --agents 1 --steps 0 || skip "Embree is not installed"
+    throng-peers embree --agents 200 --steps 300 --rounds 1 --set cars.field=60 --json peers.json
+    holds peers.json '.results | length == 2 and all(.unit == "rays/ms" and .ratio > 0
+        and .their_quality.hits_agreeing > 0.999 and .their_quality.rays_hitting > 0.01)'
+    refuses "has no cars" throng-peers embree --scenario plaza --agents 10
+}

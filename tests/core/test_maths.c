@@ -1,11 +1,13 @@
 #include "support/check.h"
 #include "support/dice.h"
 
-TEST(sine_and_cosine_are_accurate) {
+TEST(sine_cosine_and_arctangent_are_accurate) {
     for (int i = -10000; i <= 10000; i++) {
         float angle = (float)(THR_PI * i / 10000);
         CHECK_NEAR(vec2_from_angle(angle).x, cos((double)angle), 2e-6);
         CHECK_NEAR(vec2_from_angle(angle).y, sin((double)angle), 2e-6);
+        const Vec2 way = {3 * cosf(angle), 3 * sinf(angle)};
+        CHECK_NEAR(vec2_angle(way), atan2((double)way.y, (double)way.x), 1e-6);
     }
 }
 
@@ -38,6 +40,6 @@ TEST(random_choices_are_even_across_ids_and_steps) {
     }
 }
 
-RUN_TESTS(CASE(sine_and_cosine_are_accurate), CASE(a_zero_angle_turns_nothing),
+RUN_TESTS(CASE(sine_cosine_and_arctangent_are_accurate), CASE(a_zero_angle_turns_nothing),
           CASE(min_and_max_give_their_second_value_for_nan_and_zeros),
           CASE(random_choices_are_even_across_ids_and_steps))

@@ -1,0 +1,239 @@
+// The traffic driver on small maps, each with one thing that traffic is known to get wrong.
+#include "support/cars.h"
+#include "support/dice.h"
+
+enum {
+    MOST = 200
+};
+
+typedef struct Town {
+    ThrongPoint nodes[MOST];
+    ThrongRoad roads[MOST];
+    size_t node_count, road_count;
+    ThrongCarsDef def;
+    ThrongIsa isa;
+    ThrongRoadSummary summary;
+} Town;
+
+static Town new_town(void) {
+    Town town = {.def = throng_default_cars_def()};
+    town.def.driver = THRONG_DRIVER_TRAFFIC;
+    return town;
+}
+
+static uint32_t node_at(Town *town, double x, double y) {
+    uint32_t node = 0;
+    while (node < town->node_count &&
+           hypot(town->nodes[node].x - x, town->nodes[node].y - y) > 1e-6) {
+        node++;
+    }
+    town->nodes[node] = (ThrongPoint){x, y};
+    town->node_count += node == town->node_count;
+    return node;
+}
+
+static ThrongRoad *add_road(Town *town, double x1, double y1, double x2, double y2, bool one_way) {
+    const uint32_t from = node_at(town, x1, y1), to = node_at(town, x2, y2);
+    town->roads[town->road_count] = (ThrongRoad){from, to, 12, 0, one_way};
+    return &town->roads[town->road_count++];
+}
+
+// One-way and counter-clockwise, with a node due east.
+static void add_ring(Town *town, double radius, int sides) {
+    for (int i = 0; i < sides; i++) {
+        const double from = 2 * THR_PI * i / sides, to = 2 * THR_PI * (i + 1) / sides;
+        (void)add_road(town, radius * cos(from), radius * sin(from), radius * cos(to),
+                       radius * sin(to), true);
+    }
+}
+
+// NULL where it is refused.
+static ThrongWorld *try_filling(Town *town, size_t cars, ThrongError *error) {
+    ThrongWorldDef def = throng_default_world_def();
+    def.isa = town->isa;
+    ThrongWorld *world = world_for_cars(def, town->def, cars);
+    if (throng_world_set_roads(
+            world, &(ThrongRoadMap){town->nodes, town->node_count, town->roads, town->road_count},
+            &town->summary, error) &&
+        throng_world_fill_roads(world, error)) {
+        return world;
+    }
+    throng_world_destroy(world);
+    return NULL;
+}
+
+static ThrongWorld *fill(Town *town, size_t cars) {
+    ThrongError error;
+    ThrongWorld *world = try_filling(town, cars, &error);
+    CHECK_OK(world, error);
+    return world;
+}
+
+// Five minutes. Destroys the world.
+static ThrongCarsQuality check_flow(ThrongWorld *world, double least_speed,
+                                    double most_overlapping) {
+    run_steps(world, TEST_DT, 3000);
+    const ThrongCarsQuality quality = throng_world_cars_quality(world);
+    CHECK(quality.mean_speed > least_speed && quality.overlapping <= most_overlapping &&
+              quality.stalled == 0,
+          "speed %g, overlapping %g, stalled %g", quality.mean_speed, quality.overlapping,
+          quality.stalled);
+    throng_world_destroy(world);
+    return quality;
+}
+
+TEST(cars_keep_their_side_and_the_limit_and_turn_round_at_dead_ends) {
+    for (int left = 0; left < 2; left++) {
+        Town town = new_town();
+        town.def.traffic.side = (ThrongSide)left;
+        add_road(&town, -200, 0, 0, 0, false)->speed_limit = 7;
+        (void)add_road(&town, 0, 0, 200, 0, false);
+        ThrongWorld *world = fill(&town, 10);
+        float fastest[2] = {0, 0};
+        for (size_t i = 0; i < 2000; i++) {
+            run_steps(world, TEST_DT, 1);
+            const ThrongCar car = car_of(world, i % 10);
+            if (fabs(car.x) > 40 && fabs(car.x) < 160) {
+                CHECK_NEAR(car.y, (car.vx > 0) == left ? 1.6 : -1.6, 0.05);
+                fastest[car.x > 0] = fmaxf(fastest[car.x > 0], car.speed);
+            }
+        }
+        CHECK_NEAR(fastest[0], 7, 0.2);
+        CHECK_NEAR(fastest[1], 11.9, 0.1);
+        assert_true(check_flow(world, 5, 0).trips > 0);
+    }
+}
+
+TEST(no_car_waits_for_itself_on_a_loop_and_none_drives_against_it) {
+    for (size_t cars = 1; cars <= 15; cars += 7) {
+        Town town = new_town();
+        add_ring(&town, 25, 16);
+        ThrongWorld *world = fill(&town, cars);
+        for (size_t i = 0; i < 300; i++) {
+            run_steps(world, TEST_DT, 1);
+            const ThrongCar car = car_of(world, i % cars);
+            assert_true(car.x * car.vy - car.y * car.vx >= 0);
+            CHECK_NEAR(hypot(car.x, car.y), 25, 1);
+        }
+        (void)check_flow(world, 2, 0);
+    }
+}
+
+TEST(cars_take_turns_at_a_busy_crossing_at_any_step_length) {
+    Town town = new_town();
+    for (int i = 0; i < 4; i++) {
+        (void)add_road(&town, 0, 0, 150 * cos(i * THR_PI / 2), 150 * sin(i * THR_PI / 2), false);
+    }
+    (void)check_flow(fill(&town, 50), 2, 0);
+    ThrongWorld *world = fill(&town, 50);
+    run_steps(world, 2, 100);
+    (void)check_flow(world, 2, 0);
+}
+
+TEST(a_roundabout_does_not_lock) {
+    for (int radius = 12; radius <= 36; radius += 12) {
+        Town town = new_town();
+        add_ring(&town, radius, 12);
+        for (int i = 0; i < 4; i++) {
+            const double x = cos(i * THR_PI / 2), y = sin(i * THR_PI / 2);
+            (void)add_road(&town, radius * x, radius * y, 150 * x, 150 * y, false);
+        }
+        (void)check_flow(fill(&town, 30), 1.5, 0.002);
+    }
+}
+
+TEST(roads_on_different_levels_do_not_see_each_other) {
+    for (int8_t level = 0; level < 2; level++) {
+        Town town = new_town();
+        (void)add_road(&town, -100, 0, 100, 0, false);
+        (void)add_road(&town, 0, -100, 0, -60, false);
+        add_road(&town, 0, -60, 0, 60, false)->level = level;
+        (void)add_road(&town, 0, 60, 0, 100, false);
+        town.isa = THRONG_ISA_REFERENCE;
+        ThrongWorld *expected = fill(&town, 30);
+        run_steps(expected, TEST_DT, 400);
+        assert_int_equal(throng_world_cars_quality(expected).overlapping > 0, level == 0);
+        FOR_EACH_TUNED_ISA(isa) {
+            town.isa = isa;
+            ThrongWorld *world = fill(&town, 30);
+            run_steps(world, TEST_DT, 400);
+            CHECK_NEAR(throng_world_cars_quality(world).overlapping,
+                       throng_world_cars_quality(expected).overlapping, 0);
+            assert_int_equal(final_checksum(world), throng_world_checksum(expected));
+        }
+        throng_world_destroy(expected);
+    }
+}
+
+TEST(a_one_way_road_off_the_map_is_dropped_unless_cars_may_re_enter) {
+    Town town = new_town();
+    add_ring(&town, 60, 12);
+    (void)add_road(&town, 60, 0, 200, 0, true);
+    (void)add_road(&town, -200, 0, -60, 0, true);
+    assert_int_equal(check_flow(fill(&town, 10), 5, 0).reentries, 0);
+    assert_int_equal(town.summary.dropped_lanes, 2);
+    town.def.traffic.reentry = THRONG_REENTRY_ON;
+    assert_true(check_flow(fill(&town, 25), 3, 0).reentries > 20);
+    assert_true(town.summary.dropped_lanes == 0 && town.summary.exits == 1);
+
+    town = new_town();
+    (void)add_road(&town, 0, 0, 300, 0, true);
+    assert_true(check_flow(fill(&town, 20), 3, 0).reentries > 20);
+    ThrongError error;
+    town.def.traffic.reentry = THRONG_REENTRY_OFF;
+    CHECK_REFUSED(try_filling(&town, 1, &error), error, "no way back");
+}
+
+TEST(a_side_street_off_a_road_with_no_way_back_is_still_driven) {
+    Town town = new_town();
+    (void)add_road(&town, -100, 0, 0, 0, true);
+    (void)add_road(&town, 0, 0, 100, 0, true);
+    (void)add_road(&town, 0, 0, 0, 200, false);
+    (void)check_flow(fill(&town, 10), 5, 0);
+    assert_true(town.summary.lanes == 2 && town.summary.dropped_lanes == 2);
+}
+
+TEST(random_towns_with_short_links_never_lock) {
+    enum {
+        SIDE = 6
+    };
+    for (uint32_t seed = 0; seed < 10; seed++) {
+        Dice dice = {seed};
+        Town town = new_town();
+        double lines[2][SIDE] = {{0}};
+        for (int i = 2; i < 2 * SIDE; i++) {
+            lines[i % 2][i / 2] = lines[i % 2][i / 2 - 1] + dice_between(&dice, 15, 90);
+        }
+        for (int i = 0; i < 2 * SIDE * (SIDE - 1); i++) {
+            const int up = i % 2, along = i / 2 % (SIDE - 1), across = i / 2 / (SIDE - 1);
+            if (dice_below(&dice, 5) > 0) {
+                const int first = along + (int)dice_below(&dice, 2), last = 2 * along + 1 - first;
+                (void)add_road(&town, lines[0][up ? across : first], lines[1][up ? first : across],
+                               lines[0][up ? across : last], lines[1][up ? last : across],
+                               dice_below(&dice, 3) == 0);
+            }
+        }
+        throng_world_destroy(fill(&town, 0));
+        (void)check_flow(fill(&town, town.summary.room / 8), 1, 0.01);
+    }
+}
+
+TEST(a_bad_map_or_too_many_cars_are_refused) {
+    Town town = new_town();
+    ThrongError error;
+    ThrongRoad *road = add_road(&town, 0, 0, 131, 0, false);
+    CHECK_REFUSED(try_filling(&town, 41, &error), error, "at most 40 fit");
+    road->speed_limit = 0;
+    CHECK_REFUSED(try_filling(&town, 1, &error), error, "speed_limit is 0");
+    road->to = 9;
+    CHECK_REFUSED(try_filling(&town, 1, &error), error, "two different nodes");
+}
+
+RUN_TESTS(CASE(cars_keep_their_side_and_the_limit_and_turn_round_at_dead_ends),
+          CASE(no_car_waits_for_itself_on_a_loop_and_none_drives_against_it),
+          CASE(cars_take_turns_at_a_busy_crossing_at_any_step_length),
+          CASE(a_roundabout_does_not_lock), CASE(roads_on_different_levels_do_not_see_each_other),
+          CASE(a_one_way_road_off_the_map_is_dropped_unless_cars_may_re_enter),
+          CASE(a_side_street_off_a_road_with_no_way_back_is_still_driven),
+          CASE(random_towns_with_short_links_never_lock),
+          CASE(a_bad_map_or_too_many_cars_are_refused))
