@@ -25,7 +25,8 @@ if(THRONG_WERROR)
     add_compile_options(-Werror)
 endif()
 if(THRONG_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    # Optimising instrumented code takes far longer than running the tests on it.
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -O1 -g1)
     add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -14,9 +14,9 @@ target_link_libraries(throng_test_support PUBLIC
 # objects come before the library's own, and the wrapper says that the CPU has it.
 include(CheckCSourceRuns)
 check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512f\"); }" CPU_HAS_AVX512)
-if(THRONG_X86_64 AND NOT CPU_HAS_AVX512)
+if(THRONG_X86_64 AND NOT CPU_HAS_AVX512 AND NOT THRONG_SANITIZE)
     find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h REQUIRED)
-    throng_add_kernels(throng_emulated AVX512 -O1 -Wno-psabi)
+    throng_add_kernels(throng_emulated AVX512 -O1 -g0 -Wno-psabi)
     target_sources(throng_emulated PRIVATE support/avx512_emulated.c)
     target_include_directories(throng_emulated PRIVATE .)
     target_compile_definitions(throng_emulated PRIVATE
@@ -33,6 +33,7 @@ function(throng_add_unit_tests folder libraries)
         add_executable(test_${name} ${file})
         set_target_properties(test_${name} PROPERTIES
             RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+        target_compile_options(test_${name} PRIVATE -O1)
         target_link_libraries(test_${name} PRIVATE throng_test_support ${libraries})
         add_test(NAME ${folder}/${name} COMMAND test_${name})
     endforeach()
