@@ -8,8 +8,10 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define SUITE_AGENTS "1M"
+#define TRIAL_AGENTS "100"
 
 // Those named; else every built-in one, or with a map the one that takes it. NULL past the last.
 static const char *workload_name(const Options *options, size_t index) {
@@ -20,6 +22,17 @@ static const char *workload_name(const Options *options, size_t index) {
         return index == 0 ? throng_builtin_for_map(options->value[FLAG_MAP]) : NULL;
     }
     return throng_builtin_name(index);
+}
+
+// So that a fault in a late workload is not found only after the others have been timed.
+static void try_building(Host *host, const Options *options, const char *name) {
+    ThrongScenario *scenario = options_open_scenario(options, name, NULL);
+    ThrongError error;
+    require(throng_scenario_info(scenario).sized_by_file ||
+                throng_scenario_set(scenario, "scenario.agents", TRIAL_AGENTS, &error),
+            EXIT_FAULT, &error);
+    throng_world_destroy(host_build(host, scenario, 1, false));
+    throng_scenario_close(scenario);
 }
 
 static json_t *suite_json(const Machine *machine, const SuiteResults *done) {
@@ -71,6 +84,16 @@ static int bench(const Options *options) {
 
     Host host;
     host_open(&host, options->isa, options->value[FLAG_CHECKSUMS]);
+    for (size_t i = 1; i < count; i++) {
+        try_building(&host, options, workload_name(options, i));
+    }
+    for (int i = 0; i < options->settings.count; i++) {
+        if (strncasecmp(options->settings.items[i], "scenario.steps=", strlen("scenario.steps=")) ==
+            0) {
+            note("note: a scenario's steps are those of 'throng run'; set the timed ones with "
+                 "--steps");
+        }
+    }
     const SuitePlan plan = {
         .scenarios = scenarios,
         .scenario_count = count,

@@ -56,7 +56,7 @@ bool benchmark_flags_apply(const Words *flags) {
     arguments[count++] = "throng";
     arguments[count++] = "--benchmark_repetitions=5";
     const char *out = NULL;
-    bool prints = false;
+    bool prints = false, lists = false;
     for (int i = 0; i < flags->count; i++) {
         char *flag = flags->items[i];
         const char *repetitions = value_of(flag, "repetitions"), *file = value_of(flag, "out");
@@ -76,10 +76,15 @@ bool benchmark_flags_apply(const Words *flags) {
             continue;
         }
         prints = prints || value_of(flag, "format");
+        lists = lists || value_of(flag, "list_tests");
         out = file && *file ? file : out;
         arguments[count++] = flag;
     }
 
+    if (out && lists) {
+        fail(EXIT_BAD_INPUT,
+             "--benchmark_list_tests runs nothing, so --benchmark_out would be empty; drop one");
+    }
     char draft[2 * PATH_MAX];
     if (out) {
         (void)snprintf(draft, sizeof draft, "--benchmark_out=%s",

@@ -23,7 +23,7 @@ static const FlagSpec FLAGS[FLAG_COUNT] = {
     [FLAG_ISA] = {"--isa", "NAME",
                   "reference, sse2, avx2, avx512 or neon (default: the widest here)"},
     [FLAG_SET] = {"--set", "SECTION.KEY=VALUE", "change a key of the scenario; repeatable"},
-    [FLAG_MAP] = {"--map", "FILE", "a Moving AI .map to walk on", "scenario.map"},
+    [FLAG_MAP] = {"--map", "FILE", "the map: .map, .osm or .png", "scenario.map"},
     [FLAG_SCENARIO] = {"--scenario", "NAME", "compare on this one, not each peer's usual two"},
     [FLAG_ROUNDS] = {"--rounds", "N", "how many turns each side takes (default: 3)"},
     [FLAG_PHASES] = {"--phases", NULL, "also run each phase as a micro-benchmark"},
@@ -166,6 +166,7 @@ int command_run(const Command *command, int argc, char **argv) {
     Options options = {
         .operands = {words}, .settings = {words + room}, .benchmark_flags = {words + 2 * room}};
     parse(command, &options, argc, argv);
+    outputs_spare(options.value[FLAG_CHECKSUMS]);
     int status = command->run(&options);
     outputs_commit();
     free(words);
@@ -199,6 +200,9 @@ ThrongScenario *options_open_scenario(const Options *options, const char *name,
             !throng_scenario_set(scenario, FLAGS[flag].key, options->value[flag], &error)) {
             fail(EXIT_BAD_INPUT, "%s: %s", FLAGS[flag].name, error.message);
         }
+    }
+    for (size_t i = 0; throng_scenario_input(scenario, i); i++) {
+        outputs_spare(throng_scenario_input(scenario, i));
     }
     ThrongScenarioInfo info = throng_scenario_info(scenario);
     if (agents && info.agents == 0 && !info.sized_by_file) {

@@ -110,8 +110,9 @@ Pinning machine_given_pinning(void) {
 }
 
 Pinning machine_pin(const Machine *machine, int threads) {
-    // On a synthetic topology binding succeeds and does nothing.
-    if (machine_given_pinning() == PINNING_OPENMP ||
+    // OMP_PROC_BIND=false asks for none. On a synthetic topology binding succeeds and does nothing.
+    const char *asked = getenv("OMP_PROC_BIND");
+    if ((asked && *asked) || machine_given_pinning() == PINNING_OPENMP ||
         !hwloc_topology_is_thissystem(machine->topology)) {
         return machine_given_pinning();
     }

@@ -2,7 +2,6 @@
 
 #include "report/exit.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,34 +34,27 @@ static bool parse_line(char *line, Reference *reference) {
 }
 
 References references_load(const char *path) {
-    FILE *file = path ? fopen(path, "r")
-                      : fmemopen((void *)builtin_checksums, strlen(builtin_checksums), "r");
-    const char *name = path ? path : "the built-in checksums";
-    References references = {0};
-    char text[1024];
-    for (unsigned number = 1; file && fgets(text, sizeof text, file); number++) {
-        char *line = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-        bool whole = strchr(line, '\n') || feof(file);
+    ThrongError error = {.message = "out of memory"};
+    char *text = path ? throng_read_text_file(path, &error) : strdup(builtin_checksums);
+    require(text != NULL, EXIT_BAD_INPUT, &error);
+    size_t lines = 1;
+    for (const char *at = text; (at = strchr(at, '\n')); at++) {
+        lines++;
+    }
+    References references = {.path = path, .entries = allocate_or_fail(lines, sizeof(Reference))};
+    char *rest = text;
+    for (size_t number = 1; rest; number++) {
+        char *line = strsep(&rest, "\n");
         line[strcspn(line, "#")] = '\0';
-        if (whole && line[strspn(line, BLANKS)] == '\0') {
-            continue;
-        }
-        Reference *entries = realloc(references.entries, (references.count + 1) * sizeof *entries);
-        if (!entries) {
-            fail(EXIT_FAULT, "out of memory");
-        }
-        references.entries = entries;
-        if (!whole || !parse_line(line, &entries[references.count++])) {
+        if (line[strspn(line, BLANKS)] &&
+            !parse_line(line, &references.entries[references.count++])) {
             fail(EXIT_BAD_INPUT,
-                 "%s:%u: a line must be UTF-8 text with a scenario, its version, agents, seed, "
-                 "steps and 16 hex digits",
-                 name, number);
+                 "%s:%zu: a line must have a scenario, its version, agents, seed, steps and 16 hex "
+                 "digits",
+                 path ? path : "the built-in checksums", number);
         }
     }
-    if (!file || ferror(file)) {
-        fail(EXIT_BAD_INPUT, "%s: cannot read it: %s", name, strerror(errno));
-    }
-    (void)fclose(file);
+    free(text);
     return references;
 }
 

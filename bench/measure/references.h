@@ -19,6 +19,7 @@ typedef struct Reference {
 } Reference;
 
 typedef struct References {
+    const char *path; // NULL for the built-in ones
     Reference *entries;
     size_t count;
 } References;

@@ -41,6 +41,11 @@ void result_record(Result *result, const ThrongWorld *world, const References *r
     // Without a reference, the repetitions must still agree with each other.
     const uint64_t *reference = references_find(references, &result->scenario, result->agents,
                                                 result->settle_steps + stats.steps);
+    if (!reference && references->path && result->repetitions == 0) {
+        note("note: %s has no checksum for this run of %s; only built-in scenarios with standard "
+             "work can have one",
+             references->path, result->scenario.name);
+    }
     const uint64_t checksum = throng_world_checksum(world);
     const uint64_t earlier = result->repetitions++ ? result->checksum : checksum;
     if (result->verification != MISMATCH) {

@@ -17,6 +17,17 @@ enum {
 static Output outputs[MOST_OUTPUTS];
 static volatile sig_atomic_t output_count;
 
+static struct stat *inputs;
+static size_t input_count;
+
+static bool is_an_input(const struct stat *file) {
+    bool found = false;
+    for (size_t i = 0; i < input_count; i++) {
+        found = found || (inputs[i].st_dev == file->st_dev && inputs[i].st_ino == file->st_ino);
+    }
+    return found;
+}
+
 void outputs_discard(void) {
     for (int i = 0; i < output_count; i++) {
         if (outputs[i].draft) {
@@ -83,6 +94,19 @@ static FILE *open_draft(Output *output, const struct stat *existing) {
     return fdopen(descriptor, "w");
 }
 
+void outputs_spare(const char *input) {
+    struct stat status;
+    if (!input || stat(input, &status) != 0 || is_an_input(&status)) {
+        return;
+    }
+    struct stat *more = realloc(inputs, (input_count + 1) * sizeof *inputs);
+    if (!more) {
+        fail(EXIT_FAULT, "out of memory");
+    }
+    inputs = more;
+    inputs[input_count++] = status;
+}
+
 Output *output_open(const char *flag, const char *path) {
     if (!path) {
         return NULL;
@@ -101,6 +125,9 @@ Output *output_open(const char *flag, const char *path) {
         output->stream = stdout;
     } else if (exists && !S_ISREG(existing.st_mode)) {
         output->stream = fopen(path, "w");
+    } else if (exists && is_an_input(&existing)) {
+        fail(EXIT_BAD_INPUT, "%s %s would overwrite an input of this run; name another file", flag,
+             path);
     } else {
         output->stream = open_draft(output, exists ? &existing : NULL);
     }

@@ -30,4 +30,7 @@ void outputs_commit(void);
 // Safe in a signal handler.
 void outputs_discard(void);
 
+// No output that is opened after this may replace the file. NULL is none.
+void outputs_spare(const char *input);
+
 #endif

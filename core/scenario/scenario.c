@@ -28,7 +28,7 @@ static bool open_text(ThrongScenario *scenario, const char *name, Text *text, Th
     ThrongSuggestion near = {.word = name};
     for (const BuiltinScenario *builtin = thr_builtin_scenarios; builtin->name; builtin++) {
         if (strcmp(name, builtin->name) == 0) {
-            scenario->standard = true;
+            scenario->built_in = scenario->standard = true;
             return thr_text_copy(text, name, builtin->text, error);
         }
         throng_suggest(&near, builtin->name);
@@ -76,6 +76,11 @@ bool throng_scenario_set(ThrongScenario *scenario, const char *key, const char *
     }
     scenario->standard = scenario->standard && !changes_work;
     return true;
+}
+
+const char *throng_scenario_input(const ThrongScenario *scenario, size_t index) {
+    return !scenario->built_in && index-- == 0 ? scenario->name
+                                               : thr_settings_path(&scenario->settings, index);
 }
 
 ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario) {

@@ -7,6 +7,7 @@
 struct ThrongScenario {
     char name[SETTING_TEXT_ROOM];
     Settings settings;
+    bool built_in;
     bool standard; // built in, and still the work that its version stands for
 };
 

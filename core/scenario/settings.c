@@ -68,6 +68,18 @@ double thr_settings_dt(const Settings *settings) {
     return isnan(settings->dt) ? thr_settings_kind(settings)->usual_dt(settings) : settings->dt;
 }
 
+const char *thr_settings_path(const Settings *settings, size_t index) {
+    for (size_t number = 0; number < SETTING_MOST_KEYS; number++) {
+        const Key *key = key_of(number);
+        const char *path =
+            key && key->kind == VALUE_PATH ? (const char *)settings + key->offset : "";
+        if (*path && index-- == 0) {
+            return path;
+        }
+    }
+    return NULL;
+}
+
 bool thr_settings_find(const char *section, const char *name, size_t *key, ThrongError *error) {
     ThrongSuggestion near_section = {.word = section};
     size_t least_edits = SIZE_MAX;

@@ -29,6 +29,9 @@ const ScenarioKind *thr_settings_kind(const Settings *settings);
 
 double thr_settings_dt(const Settings *settings);
 
+// The paths that are set; NULL past the last.
+const char *thr_settings_path(const Settings *settings, size_t index);
+
 // The number of a key, below SETTING_MOST_KEYS, or an error that suggests the nearest.
 bool thr_settings_find(const char *section, const char *name, size_t *key, ThrongError *error);
 

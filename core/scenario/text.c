@@ -1,6 +1,7 @@
 #include "scenario/text.h"
 
 #include "base/error.h"
+#include "throng/scenario.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -154,6 +155,13 @@ bool thr_text_read(Text *text, const char *path, const ThrongAllocator *allocato
     }
     thr_block_release(&text->block);
     return false;
+}
+
+char *throng_read_text_file(const char *path, ThrongError *error) {
+    Text text;
+    return thr_text_read(&text, path, &(ThrongAllocator){0}, error)
+               ? memmove(text.block.data, text.next, (size_t)(text.end - text.next) + 1)
+               : NULL;
 }
 
 bool thr_text_copy(Text *text, const char *path, const char *contents, ThrongError *error) {

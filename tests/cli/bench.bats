@@ -39,7 +39,7 @@ load common
     refuses "refuses a value" throng bench --benchmark_format=yaml
 }
 
-@test "a bad workload late in the list leaves no partial result" {
+@test "a bad workload late in the list is refused before any is timed" {
     echo $'[crowd]\nagents_file = gone.csv' >bad.ini
-    refuses "gone.csv: cannot open it" throng bench plaza bad.ini --agents 100 --json bench.json
+    refuses "gone.csv: cannot open it" throng bench plaza bad.ini --agents 100 --steps 1G --json bench.json
 }

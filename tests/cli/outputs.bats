@@ -38,3 +38,13 @@ load common
 @test "a pipe is written as it is" {
     [[ $(throng run plaza --agents 5 --dump - | wc -l) == 6 ]]
 }
+
+@test "no output may replace an input" {
+    printf 'x,y\n1,2\n' >agents.csv
+    printf '[crowd]\nagents_file = agents.csv\n' >scene.ini
+    ln -s agents.csv link.csv
+    refuses "would overwrite an input" throng run scene.ini --trajectory link.csv
+    refuses "would overwrite an input" throng bench scene.ini --json scene.ini
+    refuses "would be empty" throng bench --benchmark_list_tests --benchmark_out=agents.csv
+    [[ $(cat agents.csv) == $'x,y\n1,2' ]]
+}

@@ -75,3 +75,11 @@ load common
     throng run streets --map "$THRONG_MAPS/Berlin_1_256.map" --agents 5k --json run.json
     holds run.json '.agents == 5000 and .quality.progress > 0.9 and .quality.arrivals > 0'
 }
+
+@test "a checksums file is read however it was saved, and one that has no line says so" {
+    throng run plaza --agents 100 --json - |
+        jq -r '"# note\rplaza \(.workload_version) 100 1 70 \(.checksum)"' | iconv -t UTF-16 >sums.txt
+    throng run plaza --agents 100 --checksums sums.txt | grep -q ', verified$'
+    run -0 throng run plaza --agents 101 --checksums sums.txt
+    [[ $output == *"sums.txt has no checksum for this run"* ]]
+}

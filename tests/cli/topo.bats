@@ -23,6 +23,8 @@ load common
     holds bound.json ".pin_order == $(jq -c .pin_order free.json)"
     OMP_PROC_BIND=true throng run plaza --agents 50 --json run.json
     holds run.json '.pinning == "openmp"'
+    OMP_PROC_BIND=false throng run plaza --agents 50 --json run.json
+    holds run.json '.pinning == "none"'
 }
 
 @test "OMP_NUM_THREADS sets the default" {

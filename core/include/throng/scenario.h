@@ -43,6 +43,9 @@ typedef struct ThrongScenarioInfo {
 
 ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario);
 
+// The files that building it reads, its own first; NULL past the last.
+const char *throng_scenario_input(const ThrongScenario *scenario, size_t index);
+
 // What the host, and not the scenario, decides about a world.
 typedef struct ThrongHostDef {
     ThrongAllocator allocator;
@@ -67,6 +70,10 @@ bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error);
 void throng_write_trajectory_header(FILE *stream, float dt);
 bool throng_write_trajectory_frame(ThrongWorld *world, uint64_t frame, FILE *stream,
                                    ThrongError *error);
+
+// A text file in any encoding that a scenario may have, as UTF-8 with \n after each line. The
+// caller frees it.
+char *throng_read_text_file(const char *path, ThrongError *error);
 
 // A whole number such as 250, 100k, 1.5M or 1e6, from `least` to `most`. `name` is for the error.
 bool throng_parse_count(const char *name, const char *text, uint64_t least, uint64_t most,

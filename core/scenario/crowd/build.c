@@ -1,10 +1,12 @@
 #include "scenario/crowd/build.h"
 
+#include "crowd/crowd.h"
+
 bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, float pace) {
     ThrongWalker walker = throng_default_walker(&build->settings->crowd.def, start.x, start.y);
     walker.goal_x = goal.x;
     walker.goal_y = goal.y;
-    walker.speed *= pace;
+    walker.speed = fminf(walker.speed * pace, (float)CROWD_MOST_SPEED);
     double dx = goal.x - start.x, dy = goal.y - start.y, distance = sqrt(dx * dx + dy * dy);
     double speed = fminf(walker.speed, walker.max_speed);
     walker.vx = distance > 0 ? (float)(dx / distance * speed) : 0;

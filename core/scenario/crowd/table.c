@@ -59,6 +59,11 @@ static ThrongWalker walker_in_row(const Build *build, size_t row) {
 }
 
 static bool plan_from_table(Build *build) {
+    if (build->settings->crowd.destinations || !isnan(build->settings->crowd.density)) {
+        thr_build_note(
+            build,
+            "skipping destinations and density: the agents_file gives the walkers and their goals");
+    }
     bool read = thr_build_read_agents(build, build->settings->crowd.agents_file, WALKER_COLUMNS,
                                       THR_COUNT(WALKER_COLUMNS));
     for (size_t row = 0; read && row < build->count; row++) {
