@@ -5,8 +5,11 @@
 //
 // Each instruction set's header gives WIDE_LANES, WIDE_NAME, the three types, and:
 //   wide_less, wide_less_equal, wide_int_less   comparisons; false for NaN
+//   wide_int_equal
 //   wide_and, wide_or, wide_and_not, wide_bits  masks; bit i of wide_bits is lane i
 //   wide_select(mask, yes, no), wide_zero_where(mask, value), wide_min, wide_max, wide_sqrt
+//   wide_keep_int(mask, value), wide_clamp_int, wide_abs_int
+//   wide_times_sign(value, sign)     the product, for a sign of -1, 0 or 1
 //   wide_key_min, wide_key_max       the fastest order of floats that are neither negative nor NaN
 //   wide_load_records(base, index, out)   record base[index[lane]] of four floats into four vectors
 //   wide_lookup(table, index)        table[index mod 8]
@@ -86,6 +89,15 @@ WIDE_INLINE WideFloat wide_gather(const float *column, const uint32_t *index) {
     return value;
 }
 
+WIDE_INLINE WideInt wide_gather_int(const uint32_t *column, const uint32_t *index) {
+    WideInt value = {0};
+    WIDE_UNROLL
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        value[lane] = (int32_t)column[index[lane]];
+    }
+    return value;
+}
+
 static const uint32_t WIDE_LANE_NUMBERS[16] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                8, 9, 10, 11, 12, 13, 14, 15};
 
@@ -99,6 +111,10 @@ WIDE_INLINE WideMask wide_first_lanes(uint32_t count) {
 
 WIDE_INLINE bool wide_any(WideMask mask) {
     return wide_bits(mask) != 0;
+}
+
+WIDE_INLINE uint32_t wide_count(WideMask mask) {
+    return (uint32_t)__builtin_popcount(wide_bits(mask));
 }
 
 // Takes the lowest lane out of a result of wide_bits.

@@ -23,6 +23,10 @@ WIDE_INLINE WideMask wide_int_less(WideInt a, WideInt b) {
     return (WideMask)(a < b);
 }
 
+WIDE_INLINE WideMask wide_int_equal(WideInt a, WideInt b) {
+    return (WideMask)(a == b);
+}
+
 WIDE_INLINE WideMask wide_and(WideMask a, WideMask b) {
     return _mm256_and_ps(a, b);
 }
@@ -73,6 +77,23 @@ WIDE_INLINE WideInt wide_key_min(WideInt a, WideInt b) {
 
 WIDE_INLINE WideInt wide_key_max(WideInt a, WideInt b) {
     return (WideInt)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE WideInt wide_keep_int(WideMask mask, WideInt value) {
+    return (WideInt)mask & value;
+}
+
+WIDE_INLINE WideInt wide_clamp_int(WideInt value, int32_t low, int32_t high) {
+    return (WideInt)_mm256_min_epi32(_mm256_max_epi32((__m256i)value, _mm256_set1_epi32(low)),
+                                     _mm256_set1_epi32(high));
+}
+
+WIDE_INLINE WideInt wide_times_sign(WideInt value, WideInt sign) {
+    return (WideInt)_mm256_sign_epi32((__m256i)value, (__m256i)sign);
+}
+
+WIDE_INLINE WideInt wide_abs_int(WideInt value) {
+    return (WideInt)_mm256_abs_epi32((__m256i)value);
 }
 
 WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, WideFloat out[4]) {

@@ -28,6 +28,10 @@ WIDE_INLINE WideMask wide_int_less(WideInt a, WideInt b) {
     return _mm512_cmpgt_epi32_mask((__m512i)b, (__m512i)a);
 }
 
+WIDE_INLINE WideMask wide_int_equal(WideInt a, WideInt b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
 WIDE_INLINE WideMask wide_and(WideMask a, WideMask b) {
     return a & b;
 }
@@ -72,6 +76,23 @@ WIDE_INLINE WideInt wide_key_min(WideInt a, WideInt b) {
 
 WIDE_INLINE WideInt wide_key_max(WideInt a, WideInt b) {
     return (WideInt)_mm512_max_ps((WideFloat)a, (WideFloat)b);
+}
+
+WIDE_INLINE WideInt wide_keep_int(WideMask mask, WideInt value) {
+    return (WideInt)_mm512_maskz_mov_epi32(mask, (__m512i)value);
+}
+
+WIDE_INLINE WideInt wide_clamp_int(WideInt value, int32_t low, int32_t high) {
+    return (WideInt)_mm512_min_epi32(_mm512_max_epi32((__m512i)value, _mm512_set1_epi32(low)),
+                                     _mm512_set1_epi32(high));
+}
+
+WIDE_INLINE WideInt wide_times_sign(WideInt value, WideInt sign) {
+    return value * sign;
+}
+
+WIDE_INLINE WideInt wide_abs_int(WideInt value) {
+    return (WideInt)_mm512_abs_epi32((__m512i)value);
 }
 
 WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, WideFloat out[4]) {

@@ -23,6 +23,10 @@ WIDE_INLINE WideMask wide_int_less(WideInt a, WideInt b) {
     return (WideMask)(a < b);
 }
 
+WIDE_INLINE WideMask wide_int_equal(WideInt a, WideInt b) {
+    return (WideMask)(a == b);
+}
+
 WIDE_INLINE WideMask wide_and(WideMask a, WideMask b) {
     return _mm_and_ps(a, b);
 }
@@ -66,6 +70,22 @@ WIDE_INLINE WideInt wide_key_min(WideInt a, WideInt b) {
 
 WIDE_INLINE WideInt wide_key_max(WideInt a, WideInt b) {
     return (WideInt)_mm_max_ps((WideFloat)a, (WideFloat)b);
+}
+
+WIDE_INLINE WideInt wide_keep_int(WideMask mask, WideInt value) {
+    return (WideInt)mask & value;
+}
+
+WIDE_INLINE WideInt wide_clamp_int(WideInt value, int32_t low, int32_t high) {
+    return value + ((value < low) & (low - value)) + ((value > high) & (high - value));
+}
+
+WIDE_INLINE WideInt wide_times_sign(WideInt value, WideInt sign) {
+    return (value & (sign > 0)) - (value & (sign < 0));
+}
+
+WIDE_INLINE WideInt wide_abs_int(WideInt value) {
+    return (value ^ value >> 31) - (value >> 31);
 }
 
 WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, WideFloat out[4]) {

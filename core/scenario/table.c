@@ -6,6 +6,7 @@
 
 #include <csv.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct RowReading {
     Table *table;
@@ -26,6 +27,28 @@ typedef struct RowReading {
     bool comma_is_sure;
 } RowReading;
 
+bool thr_refuse_word(const char *name, const char *text, const char *const *words,
+                     ThrongError *error) {
+    char list[200] = "";
+    for (const char *const *word = words; *word; word++) {
+        const size_t used = strlen(list);
+        const char *joint = word[1] ? ", " : " or ";
+        (void)snprintf(list + used, sizeof list - used, "%s%s", used ? joint : "", *word);
+    }
+    return THR_REFUSE(error, "%s is '%.60s'; it must be %s", name, text, list);
+}
+
+static bool read_word(const ColumnSpec *column, const char *text, double *index,
+                      ThrongError *error) {
+    for (int i = 0; column->words[i]; i++) {
+        if (strcasecmp(text, column->words[i]) == 0) {
+            *index = i;
+            return true;
+        }
+    }
+    return thr_refuse_word(column->name, text, column->words, error);
+}
+
 static bool read_cell(RowReading *reading, const char *text) {
     const TableHeader *header = &reading->header;
     if (reading->field >= header->named_fields) {
@@ -36,6 +59,9 @@ static bool read_cell(RowReading *reading, const char *text) {
     int column = header->column_of_field[reading->field];
     if (column < 0) {
         return true;
+    }
+    if (reading->columns[column].words) {
+        return read_word(&reading->columns[column], text, &reading->cells[column], reading->error);
     }
     Number number;
     if (!thr_parse_number(reading->columns[column].name, text, &number, reading->error)) {

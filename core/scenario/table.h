@@ -1,4 +1,4 @@
-// CSV tables of numbers, as spreadsheets and people write them.
+// CSV tables of numbers and words, as spreadsheets and people write them.
 #ifndef THRONG_SCENARIO_TABLE_H
 #define THRONG_SCENARIO_TABLE_H
 
@@ -19,6 +19,8 @@ typedef struct ColumnSpec {
     const char *name;
     ColumnUse use;
     const char *unit; // that a header may name, as in "x (m)"
+    // Where a cell is one of these, which end in NULL, its value is the word's index.
+    const char *const *words;
 } ColumnSpec;
 
 enum {
@@ -45,6 +47,10 @@ static inline double table_value(const Table *table, size_t row, int column, dou
     double value = slot < 0 ? NAN : table->values[row * table->width + (size_t)slot];
     return isnan(value) ? otherwise : value;
 }
+
+// Says which of the words, which end in NULL, the value called `name` may be.
+bool thr_refuse_word(const char *name, const char *text, const char *const *words,
+                     ThrongError *error);
 
 // Gives an error about a batch that started at `first_row` the file and line of its item.
 bool thr_table_blame(const Table *table, size_t first_row, ThrongError *error);

@@ -1,1 +1,5 @@
-list(APPEND sources ghosts/kind.c)
+find_package(PNG REQUIRED)
+list(APPEND sources ghosts/build.c ghosts/carve.c ghosts/kind.c ghosts/packs.c ghosts/png_map.c
+    ghosts/table.c)
+list(APPEND builtins maze maze-shortest)
+list(APPEND libraries PNG::PNG)

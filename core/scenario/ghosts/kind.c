@@ -1,28 +1,113 @@
-// The name is reserved: a scenario of this kind is refused.
-#include "scenario/build.h"
+// The [ghosts] section, and the movers' dump.
+#include "ghosts/haunt.h"
+#include "scenario/ghosts/build.h"
+#include "scenario/write.h"
+#include "world/world.h"
+
+static const char *const PATHINGS[] = {"greedy", "shortest", NULL};
+static const char *const TIE_ORDERS[] = {"clockwise", "arcade", NULL};
+// A choice, since a switch could not be left unset.
+static const char *const WARPS[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
+
+static const Key KEYS[] = {
+    {"agents_file", FIELD(ghosts.agents_file), VALUE_PATH},
+    {"pathing", FIELD(ghosts.def.pathing), VALUE_CHOICE, .choices = PATHINGS},
+    {"tie_order", FIELD(ghosts.def.tie_order), VALUE_CHOICE, .choices = TIE_ORDERS},
+    {"contacts", FIELD(ghosts.def.contacts), VALUE_SWITCH},
+    {"speed", FIELD(ghosts.def.speed), VALUE_FLOAT},
+    {"runner_speed", FIELD(ghosts.def.runner_speed), VALUE_FLOAT},
+    {"frightened_factor", FIELD(ghosts.def.frightened_factor), VALUE_FLOAT},
+    {"dead_factor", FIELD(ghosts.def.dead_factor), VALUE_FLOAT},
+    {"blinky_wait", FIELD(ghosts.def.wait_times[THRONG_BLINKY]), VALUE_FLOAT},
+    {"pinky_wait", FIELD(ghosts.def.wait_times[THRONG_PINKY]), VALUE_FLOAT},
+    {"inky_wait", FIELD(ghosts.def.wait_times[THRONG_INKY]), VALUE_FLOAT},
+    {"clyde_wait", FIELD(ghosts.def.wait_times[THRONG_CLYDE]), VALUE_FLOAT},
+    {"scatter_time", FIELD(ghosts.def.scatter_time), VALUE_FLOAT},
+    {"chase_time", FIELD(ghosts.def.chase_time), VALUE_FLOAT},
+    {"frightened_time", FIELD(ghosts.def.frightened_time), VALUE_FLOAT},
+    {"runner_rest", FIELD(ghosts.def.runner_rest), VALUE_FLOAT},
+    {"pinky_lead", FIELD(ghosts.def.pinky_lead), VALUE_INT, .max = HAUNT_MOST_TILES},
+    {"inky_lead", FIELD(ghosts.def.inky_lead), VALUE_INT, .max = HAUNT_MOST_TILES},
+    {"clyde_distance", FIELD(ghosts.def.clyde_distance), VALUE_FLOAT},
+    {"flee_distance", FIELD(ghosts.def.flee_distance), VALUE_INT, .max = HAUNT_MOST_TILES},
+    {"patience", FIELD(ghosts.def.patience), VALUE_INT, .max = HAUNT_MOST_TILES},
+    {"warps", FIELD(ghosts.warps), VALUE_CHOICE, .choices = WARPS},
+    {"maze_size", FIELD(ghosts.maze_size), VALUE_INT, .min = 1, .max = THRONG_MAX_MAZE_SIDE},
+    {"packs_per_maze", FIELD(ghosts.packs_per_maze), VALUE_INT, .min = 1, .max = THRONG_MAX_AGENTS},
+    {"tile_pixels", FIELD(ghosts.tile_pixels), VALUE_INT, .min = 1, .max = 1024},
+};
 
 static void set_defaults(Settings *settings) {
-    *settings->ghosts.agents_file = '\0';
+    settings->ghosts = (GhostSettings){.def = throng_default_ghost_def(),
+                                       .warps = SETTING_UNSET,
+                                       .maze_size = 63,
+                                       .packs_per_maze = 1024,
+                                       .tile_pixels = 8};
+}
+
+static bool check(const Settings *settings, ThrongError *error) {
+    return throng_check_ghost_def(&settings->ghosts.def, error);
 }
 
 static double usual_dt(const Settings *settings) {
     (void)settings;
-    return 0.1;
+    return 0.125;
 }
 
 static bool has_agents_file(const Settings *settings) {
     return *settings->ghosts.agents_file;
 }
 
-static bool build(Build *build) {
-    return THR_REFUSE(build->error, "this version has no ghosts; use kind = crowd");
+static bool read_movers(ThrongWorld *world, size_t first, size_t count, void *batch,
+                        ThrongError *error) {
+    return throng_world_read_movers(world, first, count, batch, error);
 }
 
-static const Model NO_MODEL = {0};
+static char *put_word_cell(char *out, const char *word) {
+    *out++ = ',';
+    return stpcpy(out, word);
+}
 
-const ScenarioKind thr_ghosts_kind = {.name = "ghosts",
-                                      .model = &NO_MODEL,
-                                      .set_defaults = set_defaults,
-                                      .usual_dt = usual_dt,
-                                      .has_agents_file = has_agents_file,
-                                      .build = build};
+// About its tile's centre, where a float holds every fine unit however far out the maze lies.
+static char *put_coordinate(char *out, double value) {
+    return put_cell(out, floor(value + 0.5) - 2, value);
+}
+
+static char *put_mover_row(char *out, const ThrongWorld *world, const void *batch, size_t index) {
+    static const int dx[THRONG_HEADING_COUNT] = {[THRONG_RIGHT] = 1, [THRONG_LEFT] = -1};
+    static const int dy[THRONG_HEADING_COUNT] = {[THRONG_UP] = 1, [THRONG_DOWN] = -1};
+    const ThrongMover *mover = (const ThrongMover *)batch + index;
+    const ThrongPoint corner = throng_world_maze_corner(world, mover->maze);
+    out = put_coordinate(put_coordinate(out, corner.x + mover->x), corner.y + mover->y);
+    out = put_cell(out, 0, dx[mover->heading] * (double)mover->speed + 0.0);
+    out = put_cell(out, 0, dy[mover->heading] * (double)mover->speed + 0.0);
+    out = put_word_cell(out, thr_role_names[mover->role]);
+    out = put_word_cell(out, mover->role == THRONG_RUNNER ? "" : thr_state_names[mover->state]);
+    out = put_word_cell(out, thr_heading_names[mover->heading]);
+    if (mover->has_target) {
+        out = put_count_cell(out, (uint64_t)corner.x + mover->target_x);
+        out = put_count_cell(out, (uint64_t)corner.y + mover->target_y);
+    } else {
+        out = stpcpy(out, ",,");
+    }
+    return put_cell(put_count_cell(out, mover->pack), 0, mover->timer);
+}
+
+static bool write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
+    (void)fputs("id,x,y,vx,vy,role,state,heading,target_x,target_y,pack,timer\n", stream);
+    ThrongMover batch[WRITE_BATCH];
+    return thr_write_rows(world, (RowSource){read_movers, put_mover_row, batch}, stream, error);
+}
+
+const ScenarioKind thr_ghosts_kind = {
+    .name = "ghosts",
+    .model = &thr_ghosts_model,
+    .keys = KEYS,
+    .key_count = THR_COUNT(KEYS),
+    .set_defaults = set_defaults,
+    .check = check,
+    .usual_dt = usual_dt,
+    .has_agents_file = has_agents_file,
+    .build = thr_build_ghosts,
+    .write_dump = write_dump,
+};

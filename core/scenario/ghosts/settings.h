@@ -2,8 +2,12 @@
 #define THRONG_SCENARIO_GHOSTS_SETTINGS_H
 
 #include "scenario/kind.h"
+#include "throng/ghosts.h"
 
 typedef struct GhostSettings {
+    ThrongGhostDef def;
+    int warps; // odd for on
+    int maze_size, packs_per_maze, tile_pixels;
     char agents_file[SETTING_TEXT_ROOM];
 } GhostSettings;
 

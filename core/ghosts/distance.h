@@ -1,0 +1,49 @@
+// Choosing by true distance to any target: from a table, or by search.
+#ifndef THRONG_GHOSTS_DISTANCE_H
+#define THRONG_GHOSTS_DISTANCE_H
+
+#include "ghosts/mazes.h"
+
+// Mazes get tables where each is one lair within these limits.
+enum {
+    TABLE_MOST_AREA = 128 * 128,
+    TABLE_MOST_BYTES = 8 << 20,
+};
+
+// Two signs to a byte.
+static inline size_t table_pitch(const Lair *lair) {
+    return (lair->tiles + 1) / 2;
+}
+
+// Counts signs from the table's start.
+static inline uint32_t table_entry(const Mazes *mazes, const Lair *lair, uint32_t place,
+                                   uint32_t target) {
+    const TableKey *keys = mazes->table_keys + lair->base;
+    return keys[place].row * 2 * (uint32_t)table_pitch(lair) + keys[target].column;
+}
+
+static inline uint32_t table_sign(const Lair *lair, uint32_t entry) {
+    return (uint32_t)lair->table[entry / 2] >> entry % 2 * SIGN_BITS & SIGN_MASK;
+}
+
+typedef struct SearchEntry {
+    uint32_t place, below; // the entry under it on its stack
+    uint32_t estimate;
+} SearchEntry;
+
+// One worker's memory for searches.
+typedef struct Search {
+    uint8_t *marks; // one for each place, and all 0 between searches
+    SearchEntry *entries;
+} Search;
+
+// A place is offered once by each neighbour at most.
+static inline size_t search_entry_count(const Mazes *mazes) {
+    return (size_t)WAYS * (mazes->area + 1);
+}
+
+// Of the linked `ways` from a place, the first whose tile is nearest to a target in the same lair.
+uint32_t thr_search_way(const Mazes *mazes, const Lair *lair, const Search *search, uint32_t place,
+                        uint32_t ways, uint32_t target);
+
+#endif

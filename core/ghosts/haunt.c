@@ -1,0 +1,252 @@
+// The model's memory, and its step.
+#include "base/error.h"
+#include "base/random.h"
+#include "ghosts/step.h"
+
+static HauntRules rules_of(const ThrongGhostDef *def, const Mazes *mazes) {
+    const uint32_t patrol = def->scatter_time > 0 ? THRONG_GHOST_SCATTER : THRONG_GHOST_CHASE;
+    const float clyde_fine = def->clyde_distance * FINE_TILE;
+    HauntRules rules = {.next_state = {[THRONG_GHOST_WAIT] = patrol,
+                                       [THRONG_GHOST_SCATTER] = THRONG_GHOST_CHASE,
+                                       [THRONG_GHOST_CHASE] = THRONG_GHOST_RETURN,
+                                       [THRONG_GHOST_RETURN] = patrol,
+                                       [THRONG_GHOST_FRIGHTENED] = THRONG_GHOST_CHASE},
+                        .clyde_squared = clyde_fine * clyde_fine};
+    const uint32_t no_headway = (uint32_t)INT16_MAX << HEADWAY_SHIFT | (uint32_t)def->patience;
+    for (uint32_t role = 0; role < ROLES; role++) {
+        const uint32_t timers[STATES] = {
+            [THRONG_GHOST_WAIT] = role == THRONG_RUNNER ? 0 : ticks_of(def->wait_times[role]),
+            [THRONG_GHOST_SCATTER] = ticks_of(def->scatter_time),
+            [THRONG_GHOST_CHASE] = ticks_of(def->chase_time),
+            [THRONG_GHOST_RETURN] = no_headway,
+            [THRONG_GHOST_FRIGHTENED] = ticks_of(def->frightened_time),
+            [THRONG_GHOST_DEAD] = no_headway,
+            [STATE_RUNNING] = ticks_of(def->runner_rest)};
+        memcpy(rules.first_timer[role], timers, sizeof timers);
+    }
+    // Half way rounds up, which is forward only for those who go up or right.
+    for (uint32_t turn = 0; turn < TURNS; turn++) {
+        rules.half_way[turn] = mazes->dx[turn] + mazes->dy[turn] == 1 ? FINE_HALF : FINE_HALF - 1;
+    }
+    return rules;
+}
+
+size_t throng_bytes_per_mover(void) {
+    return (sizeof(RowBlock) / BLOCK_ROWS + sizeof(RowNote)) / ROLES + sizeof(uint32_t);
+}
+
+bool thr_haunt_reserve(Haunt *haunt, size_t movers, size_t rows, ThrongError *error) {
+    if (movers > THRONG_MAX_AGENTS || rows > UINT32_MAX / ROLES - BLOCK_ROWS) {
+        return THR_REFUSE(error, "%zu movers in %zu packs are too many for one world", movers,
+                          rows);
+    }
+    const ThrongAllocator *allocator = &haunt->world->allocator;
+    const bool grown =
+        thr_block_grow(&haunt->row_block, allocator, block_count(rows) * sizeof(RowBlock),
+                       "the packs", error) &&
+        thr_block_grow(&haunt->note_block, allocator, rows * sizeof(RowNote), "the packs", error) &&
+        thr_block_grow(&haunt->seat_block, allocator, movers * sizeof(uint32_t), "the packs",
+                       error);
+    haunt->blocks = haunt->row_block.data;
+    haunt->notes = haunt->note_block.data;
+    haunt->seats = haunt->seat_block.data;
+    return grown;
+}
+
+Haunt *thr_haunt_create(const ThrongWorldDef *world, const ThrongGhostDef *def,
+                        const ThrongMazesDef *mazes, ThrongError *error) {
+    Block block = {0};
+    if (!throng_check_ghost_def(def, error) ||
+        !thr_block_allocate(&block, &world->allocator, sizeof(Haunt), "the ghosts", error)) {
+        return NULL;
+    }
+    Haunt *haunt = block.data;
+    *haunt = (Haunt){.world = world, .def = *def, .block = block};
+    const size_t rows = mazes->expected_movers / ROLES + 1;
+    if (!thr_haunt_reserve(haunt, mazes->expected_movers, rows, error) ||
+        !thr_mazes_create(&haunt->mazes, mazes, def, world, error)) {
+        thr_haunt_destroy(haunt);
+        return NULL;
+    }
+    thr_team_touch(world->threads, haunt->blocks, block_count(rows), sizeof(RowBlock));
+    haunt->rules = rules_of(def, &haunt->mazes);
+    return haunt;
+}
+
+void thr_haunt_destroy(Haunt *haunt) {
+    thr_mazes_destroy(&haunt->mazes);
+    thr_block_release(&haunt->row_block);
+    thr_block_release(&haunt->note_block);
+    thr_block_release(&haunt->seat_block);
+    thr_block_release(&haunt->team_block);
+    thr_block_release(&haunt->block);
+}
+
+uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, uint32_t pack) {
+    const uint32_t row = haunt->rows++;
+    RowBlock *block = &haunt->blocks[row / BLOCK_ROWS];
+    // Kernels work on whole blocks, so the rows to come are empty ones of a real lair.
+    for (uint32_t lane = 0; row % BLOCK_ROWS == 0 && lane < BLOCK_ROWS; lane++) {
+        block->lair[lane] = lair;
+        for (uint32_t role = 0; role < ROLES; role++) {
+            put_mover(haunt, row + lane, role, (Mover){.motion = motion_of(0, 0, STATE_ABSENT)});
+        }
+    }
+    block->lair[row % BLOCK_ROWS] = lair;
+    haunt->notes[row] = (RowNote){.pack = pack};
+    return row;
+}
+
+// A search takes a thousand times as long as any other choice, so those go round in small lots.
+static uint32_t chunk_rows(const Haunt *haunt) {
+    return haunt->mazes.bearings ? BLOCK_ROWS : THR_CHUNK;
+}
+
+static void lay_out_team(Slab *slab, void *owner) {
+    Haunt *haunt = owner;
+    const size_t workers = (size_t)haunt->world->threads;
+    const bool searches = haunt->mazes.bearings != NULL;
+    haunt->queues = thr_slab_carve(slab, workers, sizeof(WorkQueue));
+    haunt->workers = thr_slab_carve(slab, workers, sizeof(HauntWorker));
+    for (size_t i = 0; i < workers; i++) {
+        HauntWorker worker = {
+            .scratch = thr_slab_carve(slab, block_count(chunk_rows(haunt) + haunt->longest_pack),
+                                      sizeof(BlockScratch))};
+        worker.search.marks = thr_slab_carve(slab, searches ? haunt->mazes.area : 0, 1);
+        worker.search.entries = thr_slab_carve(
+            slab, searches ? search_entry_count(&haunt->mazes) : 0, sizeof(SearchEntry));
+        if (haunt->workers) {
+            haunt->workers[i] = worker;
+        }
+    }
+}
+
+static void clear_marks(void *context, int worker) {
+    const Haunt *haunt = context;
+    memset(haunt->workers[worker].search.marks, 0, haunt->mazes.area);
+}
+
+bool thr_haunt_prepare(Haunt *haunt, ThrongError *error) {
+    if (haunt->prepared_pack == haunt->longest_pack) {
+        return true;
+    }
+    if (!thr_slab_allocate(&haunt->team_block, &haunt->world->allocator, lay_out_team, haunt,
+                           "the threads", error)) {
+        return false;
+    }
+    if (haunt->mazes.bearings) {
+        thr_team_run_one(haunt->world->threads, clear_marks, haunt);
+    }
+    haunt->prepared_pack = haunt->longest_pack;
+    return true;
+}
+
+float thr_haunt_speed(const ThrongGhostDef *def, uint32_t state) {
+    const float speeds[STATES] = {[THRONG_GHOST_SCATTER] = def->speed,
+                                  [THRONG_GHOST_CHASE] = def->speed,
+                                  [THRONG_GHOST_RETURN] = def->speed,
+                                  [THRONG_GHOST_FRIGHTENED] = def->speed * def->frightened_factor,
+                                  [THRONG_GHOST_DEAD] = def->speed * def->dead_factor,
+                                  [STATE_RUNNING] = def->runner_speed};
+    return speeds[state];
+}
+
+// The tuned kernels take a row for a pack.
+static const HauntKernels *kernels_for(const Haunt *haunt) {
+    switch (haunt->longest_pack > 1 ? THRONG_ISA_REFERENCE : haunt->world->isa) {
+#ifdef __x86_64__
+    case THRONG_ISA_SSE2:
+        return &thr_haunt_kernels_sse2;
+    case THRONG_ISA_AVX2:
+        return &thr_haunt_kernels_avx2;
+    case THRONG_ISA_AVX512:
+        return &thr_haunt_kernels_avx512;
+#endif
+    default:
+        return &thr_haunt_kernels_reference;
+    }
+}
+
+typedef struct HauntStep {
+    Haunt *haunt;
+    uint64_t number;
+    uint32_t legs, ticks;
+    uint32_t travel[STATES]; // in a leg
+} HauntStep;
+
+static uint64_t fine_travel(float speed, double seconds) {
+    return (uint64_t)(speed * seconds * FINE_TILE + 0.5);
+}
+
+static HauntStep plan_step(Haunt *haunt, float dt, uint64_t number) {
+    HauntStep step = {.haunt = haunt, .number = number, .legs = 1, .ticks = ticks_of(dt)};
+    for (uint32_t state = 0; state < STATES; state++) {
+        const uint64_t travel = fine_travel(thr_haunt_speed(&haunt->def, state), dt);
+        const uint32_t tiles = (uint32_t)((travel + FINE_TILE - 1) / FINE_TILE);
+        step.legs = state == THRONG_GHOST_DEAD ? step.legs : thr_max_u32(step.legs, tiles);
+    }
+    for (uint32_t state = 0; state < STATES; state++) {
+        step.travel[state] =
+            (uint32_t)fine_travel(thr_haunt_speed(&haunt->def, state), (double)dt / step.legs);
+    }
+    return step;
+}
+
+static void begin_leg(Leg *leg, const HauntStep *step, uint32_t number) {
+    const Haunt *haunt = step->haunt;
+    const Span ticks = thr_share(step->ticks, (int)number, (int)step->legs);
+    for (uint32_t state = 0; state < STATES; state++) {
+        const bool endless = state == THRONG_GHOST_CHASE && haunt->def.scatter_time == 0;
+        const bool timed = !endless && !state_is_homing(state) && state != STATE_ABSENT;
+        leg->ticks[state] = timed ? ticks.end - ticks.begin : 0;
+    }
+    const uint64_t bits = thr_random(haunt->world->seed, number, step->number, RANDOM_GOAL);
+    leg->dice[0] = (uint32_t)bits;
+    leg->dice[1] = (uint32_t)(bits >> 32);
+}
+
+// Packs never meet, so a chunk goes through all of its legs while it is in the cache.
+static void step_chunks(void *context, int worker) {
+    const HauntStep *step = context;
+    const Haunt *haunt = step->haunt;
+    const HauntKernels *kernels = kernels_for(haunt);
+    Leg leg = {.haunt = haunt, .worker = &haunt->workers[worker]};
+    memcpy(leg.travel, step->travel, sizeof leg.travel);
+    PhaseClock *clock = &leg.worker->clock;
+    *clock = (PhaseClock){0};
+    leg.worker->tally = (HauntTally){0};
+    WorkCursor cursor = {haunt->queues, haunt->world->threads, worker};
+    for (uint32_t chunk = 0; thr_queues_claim(&cursor, &chunk);) {
+        leg.rows.begin = chunk * chunk_rows(haunt);
+        leg.rows.end = thr_min_u32(leg.rows.begin + chunk_rows(haunt), haunt->rows);
+        phase_clock_begin_chunk(clock);
+        for (uint32_t number = 0; number < step->legs; number++) {
+            begin_leg(&leg, step, number);
+            kernels->path(&leg);
+            phase_clock_lap(clock, THRONG_PHASE_PATH);
+            kernels->move(&leg);
+            phase_clock_lap(clock, THRONG_PHASE_MOVE);
+            kernels->touch(&leg);
+            phase_clock_lap(clock, THRONG_PHASE_TOUCH);
+        }
+    }
+}
+
+int thr_haunt_step(Haunt *haunt, float dt, uint64_t step_number, double *phases) {
+    const int workers = haunt->world->threads;
+    HauntStep step = plan_step(haunt, dt, step_number);
+    thr_queues_fill(haunt->queues, workers,
+                    (haunt->rows + chunk_rows(haunt) - 1) / chunk_rows(haunt));
+    Stage stage = {.work = step_chunks, .context = &step};
+    const int threads = thr_team_run(workers, &stage, 1);
+    PhaseClock clock = {0};
+    for (const HauntWorker *worker = haunt->workers; worker < haunt->workers + workers; worker++) {
+        phase_clock_add(&clock, &worker->clock);
+        haunt->totals.catches += worker->tally.catches;
+        haunt->totals.eaten += worker->tally.eaten;
+        haunt->totals.decisions += worker->tally.decisions;
+    }
+    phases_share_out(phases, &stage, &clock);
+    haunt->pack_seconds += (double)haunt->packs * dt;
+    return threads;
+}

@@ -1,0 +1,205 @@
+// The ghosts' model: its mazes, its packs and their step.
+//
+// A row has a seat for each role, and holds a pack. Ghosts who find their seat taken, or who are
+// sealed off from their runner, sit in further rows right after it. Rows never move.
+#ifndef THRONG_GHOSTS_HAUNT_H
+#define THRONG_GHOSTS_HAUNT_H
+
+#include "base/chunk.h"
+#include "base/phases.h"
+#include "ghosts/distance.h"
+
+enum {
+    ROLES = THRONG_ROLE_COUNT,
+    BLOCK_ROWS = THR_MOST_LANES,
+    // Lengths count these parts of a tile, and times these parts of a second.
+    FINE_BITS = 16,
+    FINE_TILE = 1 << FINE_BITS,
+    FINE_HALF = FINE_TILE / 2,
+    TICKS_PER_SECOND = 100000,
+    HAUNT_MOST_SECONDS = 20000,
+    HAUNT_MOST_TILES = 1000, // of any length among the rules
+};
+
+// Beyond a ghost's own.
+enum {
+    STATE_RUNNING = THRONG_GHOST_STATE_COUNT,
+    STATE_ABSENT,
+    STATES,
+};
+
+// A motion is the gap still to go to the centre ahead, the turn that leads there, and the state.
+enum {
+    MOTION_GAP = FINE_TILE - 1,
+    MOTION_TURN_SHIFT = FINE_BITS,
+    MOTION_STATE_SHIFT = MOTION_TURN_SHIFT + 3,
+    MOTION_COURSE = (1 << MOTION_STATE_SHIFT) - 1, // all but the state
+};
+
+// A returning or dead ghost has no timer, and keeps its headway there: the nearest that it has been
+// to home, and how many more tiles it may go without getting nearer.
+enum {
+    HEADWAY_SHIFT = 16,
+    HEADWAY_PATIENCE = (1 << HEADWAY_SHIFT) - 1,
+};
+
+// The columns of as many rows as the widest vector has lanes, so a step reads one stream.
+typedef struct RowBlock {
+    uint32_t ahead[ROLES][BLOCK_ROWS]; // the place whose centre it is on, or comes to next
+    uint32_t motion[ROLES][BLOCK_ROWS];
+    uint32_t timer[ROLES][BLOCK_ROWS];
+    uint32_t lair[BLOCK_ROWS];
+} RowBlock;
+
+// What a step seldom needs of a row.
+typedef struct RowNote {
+    uint32_t pack;                      // the caller's number
+    uint32_t rows;                      // of its pack, or 0 if it is not the first
+    uint32_t start_ahead, start_motion; // of the runner
+} RowNote;
+
+typedef struct Mover {
+    uint32_t ahead, motion, timer;
+} Mover;
+
+// The rules in whole numbers, as tables by state, role or turn.
+typedef struct HauntRules {
+    uint32_t next_state[STATES];
+    uint32_t first_timer[ROLES][STATES];
+    uint32_t half_way[TURNS]; // the largest gap that rounds to the tile ahead
+    float clyde_squared;
+} HauntRules;
+
+typedef struct HauntTally {
+    uint64_t catches, eaten, decisions;
+} HauntTally;
+
+// What one phase leaves the next about a row's movers.
+typedef struct BlockScratch {
+    uint32_t was[ROLES][BLOCK_ROWS];  // the nearest place before the move
+    uint32_t turn[ROLES][BLOCK_ROWS]; // taken on the centre ahead, or TURN_NONE
+} BlockScratch;
+
+enum {
+    TURN_NONE = TURNS,
+    TURN_POWERED = 2 * TURNS, // added where a runner turns on a power tile
+};
+
+typedef struct HauntWorker {
+    _Alignas(THR_LINE) BlockScratch *scratch; // starts at the chunk's first block
+    Search search;
+    HauntTally tally;
+    PhaseClock clock;
+} HauntWorker;
+
+typedef struct Haunt {
+    const ThrongWorldDef *world;
+    ThrongGhostDef def;
+    HauntRules rules;
+    Mazes mazes;
+
+    uint32_t movers, packs, rows;
+    uint32_t longest_pack; // in rows
+    RowBlock *blocks;
+    RowNote *notes;
+    uint32_t *seats; // by id: row * ROLES + role
+
+    WorkQueue *queues;
+    HauntWorker *workers;
+    uint32_t prepared_pack; // the longest that the workers have room for
+
+    HauntTally totals;
+    double pack_seconds;
+    Block block, row_block, note_block, seat_block, team_block;
+} Haunt;
+
+// NULL on failure.
+Haunt *thr_haunt_create(const ThrongWorldDef *world, const ThrongGhostDef *def,
+                        const ThrongMazesDef *mazes, ThrongError *error);
+void thr_haunt_destroy(Haunt *haunt);
+
+// Makes room for so many in all.
+bool thr_haunt_reserve(Haunt *haunt, size_t movers, size_t rows, ThrongError *error);
+
+// Appends a row of empty seats, for which there is room.
+uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, uint32_t pack);
+
+bool thr_haunt_prepare(Haunt *haunt, ThrongError *error);
+
+// Adds to the phases' seconds, and returns how many threads took part.
+int thr_haunt_step(Haunt *haunt, float dt, uint64_t step_number, double *phases);
+
+// In tiles a second.
+float thr_haunt_speed(const ThrongGhostDef *def, uint32_t state);
+
+static inline uint32_t ticks_of(float seconds) {
+    return (uint32_t)((double)seconds * TICKS_PER_SECOND + 0.5);
+}
+
+static inline uint32_t block_count(size_t rows) {
+    return (uint32_t)((rows + BLOCK_ROWS - 1) / BLOCK_ROWS);
+}
+
+static inline Mover mover_at(const Haunt *haunt, uint32_t row, uint32_t role) {
+    const RowBlock *block = &haunt->blocks[row / BLOCK_ROWS];
+    const uint32_t lane = row % BLOCK_ROWS;
+    return (Mover){block->ahead[role][lane], block->motion[role][lane], block->timer[role][lane]};
+}
+
+static inline void put_mover(const Haunt *haunt, uint32_t row, uint32_t role, Mover mover) {
+    RowBlock *block = &haunt->blocks[row / BLOCK_ROWS];
+    block->ahead[role][row % BLOCK_ROWS] = mover.ahead;
+    block->motion[role][row % BLOCK_ROWS] = mover.motion;
+    block->timer[role][row % BLOCK_ROWS] = mover.timer;
+}
+
+static inline const Lair *lair_at(const Haunt *haunt, uint32_t row) {
+    return &haunt->mazes.lairs[haunt->blocks[row / BLOCK_ROWS].lair[row % BLOCK_ROWS]];
+}
+
+static inline uint32_t mover_gap(Mover mover) {
+    return mover.motion & MOTION_GAP;
+}
+
+static inline uint32_t mover_turn(Mover mover) {
+    return mover.motion >> MOTION_TURN_SHIFT & (TURNS - 1);
+}
+
+static inline uint32_t mover_state(Mover mover) {
+    return mover.motion >> MOTION_STATE_SHIFT;
+}
+
+static inline uint32_t motion_of(uint32_t gap, uint32_t turn, uint32_t state) {
+    return gap | turn << MOTION_TURN_SHIFT | state << MOTION_STATE_SHIFT;
+}
+
+static inline bool state_is_homing(uint32_t state) {
+    return state == THRONG_GHOST_RETURN || state == THRONG_GHOST_DEAD;
+}
+
+static inline void enter_state(const Haunt *haunt, Mover *ghost, uint32_t role, uint32_t state) {
+    ghost->motion = (ghost->motion & MOTION_COURSE) | state << MOTION_STATE_SHIFT;
+    ghost->timer = haunt->rules.first_timer[role][state];
+}
+
+// A position in fine units, and the place that it rounds to. Halfway across a warp it jumps.
+typedef struct Spot {
+    int32_t x, y;
+    uint32_t place;
+} Spot;
+
+static inline Spot mover_spot(const Haunt *haunt, Mover mover) {
+    const Mazes *mazes = &haunt->mazes;
+    const uint32_t turn = mover_turn(mover), gap = mover_gap(mover);
+    const bool behind = gap > haunt->rules.half_way[turn];
+    const uint32_t place = behind ? mover.ahead - mazes->steps[turn] : mover.ahead;
+    const uint32_t past_centre = behind ? FINE_TILE - gap : -gap;
+    const Tile tile = tile_of(mazes, place);
+    return (Spot){(int32_t)(tile.x * FINE_TILE + mazes->dx[turn] * past_centre),
+                  (int32_t)(tile.y * FINE_TILE + mazes->dy[turn] * past_centre), place};
+}
+
+// The place that a ghost steers for, unless it waits or is frightened.
+bool thr_ghost_target(const Haunt *haunt, uint32_t row, uint32_t role, uint32_t *target);
+
+#endif

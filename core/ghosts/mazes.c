@@ -1,0 +1,286 @@
+// From marked tiles to linked ones, and the order of the rest of the set-up.
+#include "base/error.h"
+#include "base/random.h"
+#include "ghosts/distance.h"
+#include "ghosts/survey.h"
+
+typedef void MazeWork(const Survey *survey, uint32_t maze);
+
+typedef struct MazeBuild {
+    Mazes *mazes;
+    const ThrongMazesDef *def;
+    int threads, workers;
+    uint32_t *scratch;
+    MazeWork *work;
+} MazeBuild;
+
+enum {
+    SURVEY_ARRAYS = 4
+};
+
+static uint32_t shift_for(uint32_t width) {
+    return width > 1 ? 32 - (uint32_t)__builtin_clz(width - 1) : 0;
+}
+
+size_t throng_bytes_per_maze(ThrongPathing pathing, uint32_t width, uint32_t height) {
+    const size_t area = (size_t)height << shift_for(width);
+    const size_t linked = area * 2 * sizeof(uint32_t) + sizeof(Lair);
+    if (pathing == THRONG_PATHING_GREEDY) {
+        return linked;
+    }
+    // As in a generated maze: half of the tiles are open, and a twelfth are intersections.
+    return linked + (area <= TABLE_MOST_AREA ? area * sizeof(TableKey) + area * area / 48
+                                             : area * sizeof(Bearings));
+}
+
+static void set_turns(Mazes *mazes, ThrongTieOrder order) {
+    const uint32_t across = order == THRONG_TIES_ARCADE ? -1U : 1;
+    const uint32_t dx[WAYS] = {0, across, 0, -across}, dy[WAYS] = {1, 0, -1U, 0};
+    for (uint32_t turn = 0; turn < TURNS; turn++) {
+        const uint32_t x = dx[turn & WAY_MASK], y = dy[turn & WAY_MASK];
+        mazes->dx[turn] = x;
+        mazes->dy[turn] = y;
+        mazes->steps[turn] =
+            turn & WAY_WARPS ? x * (1 - mazes->width) + (y * (1 - mazes->height) << mazes->shift)
+                             : x + (y << mazes->shift);
+    }
+}
+
+static uint32_t links_of(const Mazes *mazes, const uint8_t *marks, Tile at, bool warps) {
+    uint32_t links = 0;
+    for (uint32_t way = 0; way < WAYS; way++) {
+        Tile next = {at.x + mazes->dx[way], at.y + mazes->dy[way]};
+        const bool off_edge = next.x >= mazes->width || next.y >= mazes->height;
+        // The ends of a row of one or two are the same tile, or neighbours already.
+        if (off_edge && (!warps || (mazes->dx[way] ? mazes->width : mazes->height) < 3)) {
+            continue;
+        }
+        if (off_edge) {
+            next = (Tile){(next.x + mazes->width) % mazes->width,
+                          (next.y + mazes->height) % mazes->height};
+        }
+        if (marks[next.y * mazes->width + next.x] != THRONG_TILE_WALL) {
+            links |= (1U | (uint32_t)off_edge << TILE_WARP_SHIFT) << way;
+        }
+    }
+    return links;
+}
+
+uint32_t thr_flood(const Survey *survey, uint32_t sources) {
+    const uint32_t *tiles = survey->mazes->tiles + survey->base;
+    uint32_t *queue = survey->queue, *distance = survey->distance, tail = sources;
+    for (uint32_t i = 0; i < sources; i++) {
+        distance[queue[i]] = 0;
+    }
+    for (uint32_t head = 0; head < tail; head++) {
+        const uint32_t place = queue[head], tile = tiles[place];
+        for (uint32_t ways = tile & TILE_LINKS; ways; ways &= ways - 1) {
+            const uint32_t next = place_beyond(survey->mazes, tile, place, first_way(ways));
+            if (distance[next] == UNREACHED) {
+                distance[next] = distance[place] + 1;
+                queue[tail++] = next;
+            }
+        }
+    }
+    return tail;
+}
+
+void thr_flood_lair(const Survey *survey, const Lair *lair, uint32_t sources) {
+    for (uint32_t i = 0; i < lair->tiles; i++) {
+        survey->distance[survey->members[i]] = UNREACHED;
+    }
+    (void)thr_flood(survey, sources);
+}
+
+static void forget_distances(const Survey *survey) {
+    memset(survey->distance, 0xFF, survey->mazes->area * sizeof(uint32_t));
+}
+
+// Leaves the number of the maze's lairs in first_lair.
+static void link_and_label(const Survey *survey, uint32_t maze) {
+    Mazes *mazes = survey->mazes;
+    uint32_t *lair_of = mazes->lair_of + survey->base, lairs = 0;
+    uint64_t hash = maze;
+    for (uint32_t place = 0; place < mazes->area; place++) {
+        const Tile at = tile_of(mazes, place);
+        const bool open = at.x < mazes->width && survey->marks[at.y * mazes->width + at.x];
+        mazes->tiles[survey->base + place] =
+            open ? links_of(mazes, survey->marks, at, survey->warps) : 0;
+        hash = thr_hash_more(hash, mazes->tiles[survey->base + place]);
+        lair_of[place] = open ? 0 : NO_LAIR;
+    }
+    forget_distances(survey);
+    for (uint32_t place = 0; place < mazes->area; place++) {
+        if (lair_of[place] != NO_LAIR && survey->distance[place] == UNREACHED) {
+            survey->queue[0] = place;
+            for (uint32_t i = thr_flood(survey, 1); i-- > 0;) {
+                lair_of[survey->queue[i]] = lairs;
+            }
+            lairs++;
+        }
+    }
+    mazes->first_lair[maze] = lairs;
+    mazes->fingerprint += (uint32_t)hash;
+}
+
+// Lists the members of the first lair from `place` on that no flood has reached, and counts them.
+static uint32_t next_members(const Survey *survey, uint32_t *place) {
+    const uint32_t *lair_of = survey->mazes->lair_of + survey->base;
+    while (lair_of[*place] == NO_LAIR || survey->distance[*place] != UNREACHED) {
+        ++*place;
+    }
+    survey->queue[0] = *place;
+    const uint32_t count = thr_flood(survey, 1);
+    memcpy(survey->members, survey->queue, count * sizeof(uint32_t));
+    return count;
+}
+
+static void furnish(const Survey *survey, uint32_t maze) {
+    const Mazes *mazes = survey->mazes;
+    forget_distances(survey);
+    uint32_t place = 0, tiles_before = 0;
+    for (uint32_t i = mazes->first_lair[maze]; i < mazes->first_lair[maze + 1]; i++) {
+        Lair *lair = &mazes->lairs[i];
+        *lair = (Lair){.base = survey->base,
+                       .tiles = next_members(survey, &place),
+                       .tiles_before = tiles_before};
+        tiles_before += lair->tiles;
+        thr_furnish_lair(survey, lair);
+    }
+}
+
+static void measure_distances(const Survey *survey, uint32_t maze) {
+    const Mazes *mazes = survey->mazes;
+    forget_distances(survey);
+    uint32_t place = 0;
+    for (uint32_t i = mazes->first_lair[maze]; i < mazes->first_lair[maze + 1]; i++) {
+        (void)next_members(survey, &place);
+        (mazes->table_keys ? thr_build_table : thr_build_bearings)(survey, &mazes->lairs[i]);
+    }
+}
+
+// A worker takes the mazes whose packs it will step, so that their pages are on its NUMA node.
+static void work_on_share(void *context, int worker) {
+    const MazeBuild *build = context;
+    if (worker >= build->workers) {
+        return;
+    }
+    Mazes *mazes = build->mazes;
+    const size_t room = mazes->area + 1;
+    uint32_t *scratch = build->scratch + (size_t)worker * SURVEY_ARRAYS * room;
+    const Span share = thr_share(mazes->count, worker, build->workers);
+    for (uint32_t maze = share.begin; maze < share.end; maze++) {
+        Survey survey = {.mazes = mazes,
+                         .marks = build->def->tiles + (size_t)maze * mazes->width * mazes->height,
+                         .base = maze * mazes->area,
+                         .warps = build->def->warps,
+                         .members = scratch,
+                         .queue = scratch + room,
+                         .distance = scratch + 2 * room,
+                         .spare = scratch + 3 * room};
+        build->work(&survey, maze);
+    }
+}
+
+static void work_on_mazes(MazeBuild *build, MazeWork *work) {
+    build->work = work;
+    // The whole team even for few mazes: resizing it would undo the host's pinning.
+    thr_team_run_one(build->threads, work_on_share, build);
+}
+
+static void lay_out_tiles(Slab *slab, void *owner) {
+    Mazes *mazes = owner;
+    mazes->tiles = thr_slab_carve(slab, (size_t)mazes->count * mazes->area, sizeof(uint32_t));
+    mazes->lair_of = thr_slab_carve(slab, (size_t)mazes->count * mazes->area, sizeof(uint32_t));
+    mazes->first_lair = thr_slab_carve(slab, mazes->count + 1, sizeof(uint32_t));
+}
+
+static bool tables_fit(const Mazes *mazes) {
+    bool fit = mazes->area <= TABLE_MOST_AREA;
+    for (uint32_t maze = 0; fit && maze < mazes->count; maze++) {
+        const Lair *lair = &mazes->lairs[maze];
+        fit = mazes->first_lair[maze + 1] == maze + 1 &&
+              lair->intersections * table_pitch(lair) <= TABLE_MOST_BYTES;
+    }
+    return fit;
+}
+
+static void lay_out_distances(Slab *slab, void *owner) {
+    Mazes *mazes = owner;
+    const size_t places = (size_t)mazes->count * mazes->area;
+    if (!tables_fit(mazes)) {
+        mazes->bearings = thr_slab_carve(slab, places, sizeof(Bearings));
+        return;
+    }
+    mazes->table_keys = thr_slab_carve(slab, places, sizeof(TableKey));
+    for (Lair *lair = mazes->lairs; lair < mazes->lairs + mazes->count; lair++) {
+        lair->table = thr_slab_carve(slab, lair->intersections, table_pitch(lair));
+    }
+}
+
+static bool build_mazes(MazeBuild *build, ThrongPathing pathing, const ThrongAllocator *allocator,
+                        ThrongError *error) {
+    Mazes *mazes = build->mazes;
+    if (!thr_slab_allocate(&mazes->tile_block, allocator, lay_out_tiles, mazes, "the mazes",
+                           error)) {
+        return false;
+    }
+    work_on_mazes(build, link_and_label);
+    uint32_t lairs = 0;
+    for (uint32_t maze = 0; maze < mazes->count; maze++) {
+        lairs += mazes->first_lair[maze];
+        mazes->first_lair[maze] = lairs - mazes->first_lair[maze];
+    }
+    mazes->first_lair[mazes->count] = lairs;
+    if (!thr_block_allocate(&mazes->lair_block, allocator, lairs * sizeof(Lair), "the mazes",
+                            error)) {
+        return false;
+    }
+    mazes->lairs = mazes->lair_block.data;
+    work_on_mazes(build, furnish);
+    if (pathing == THRONG_PATHING_GREEDY) {
+        return true;
+    }
+    if (!thr_slab_allocate(&mazes->distance_block, allocator, lay_out_distances, mazes,
+                           "the mazes' true distances", error)) {
+        return false;
+    }
+    work_on_mazes(build, measure_distances);
+    return true;
+}
+
+bool thr_mazes_create(Mazes *mazes, const ThrongMazesDef *def, const ThrongGhostDef *rules,
+                      const ThrongWorldDef *world, ThrongError *error) {
+    *mazes = (Mazes){.count = def->count, .width = def->width, .height = def->height};
+    const RangeCheck sides[] = {{"a maze's width", def->width, 1, THRONG_MAX_MAZE_SIDE},
+                                {"a maze's height", def->height, 1, THRONG_MAX_MAZE_SIDE}};
+    if (!thr_check_ranges(sides, THR_COUNT(sides), error)) {
+        return false;
+    }
+    mazes->shift = shift_for(def->width);
+    mazes->area = def->height << mazes->shift;
+    const uint32_t most_mazes = INT32_MAX / mazes->area;
+    const RangeCheck count = {"the number of mazes", def->count, 1, most_mazes};
+    set_turns(mazes, rules->tie_order);
+    MazeBuild build = {.mazes = mazes,
+                       .def = def,
+                       .threads = world->threads,
+                       .workers = (int)thr_min_u32((uint32_t)world->threads, def->count)};
+    const size_t scratch_words = (size_t)build.workers * SURVEY_ARRAYS * (mazes->area + 1);
+    Block scratch = {0};
+    if (!thr_check_ranges(&count, 1, error) ||
+        !thr_block_allocate(&scratch, &world->allocator, scratch_words * sizeof(uint32_t),
+                            "the mazes", error)) {
+        return false;
+    }
+    build.scratch = scratch.data;
+    const bool built = build_mazes(&build, rules->pathing, &world->allocator, error);
+    thr_block_release(&scratch);
+    return built;
+}
+
+void thr_mazes_destroy(Mazes *mazes) {
+    thr_block_release(&mazes->tile_block);
+    thr_block_release(&mazes->lair_block);
+    thr_block_release(&mazes->distance_block);
+}

@@ -1,0 +1,129 @@
+// The tile graphs that packs move on.
+//
+// A place is a tile of one maze, as y << shift | x. A way is one of the four directions, numbered
+// in the tie order: so the lower of two wins a tie, and the way back is way ^ 2.
+#ifndef THRONG_GHOSTS_MAZES_H
+#define THRONG_GHOSTS_MAZES_H
+
+#include "space/tile_map.h"
+#include "throng/ghosts.h"
+
+enum {
+    WAYS = 4,
+    WAY_MASK = WAYS - 1,
+    WAY_BACK = 2,
+    WAY_WARPS = WAYS, // a turn is a way, plus this where it leads across a warp
+    TURNS = 2 * WAYS,
+};
+
+// A tile is one word: a bit for each linked way, a bit for each of those that warps, and six signs.
+// A sign is the best way to somewhere by true distance, then the second best for those who came
+// from there. The two differ, so a power sign of 0 can mark the power tile itself.
+enum {
+    TILE_LINKS = 15,
+    TILE_WARP_SHIFT = 4,
+    TILE_SIGN_SHIFT = 8,
+    SIGN_BITS = 4,
+    SIGN_MASK = 15,
+    POST_NEST = 0, // the other posts are the ghosts' corners, by role
+    POSTS = THRONG_ROLE_COUNT,
+    SIGN_POWER = POSTS, // each post has the sign of its own number
+};
+
+#define NO_LAIR UINT32_MAX
+
+// A connected part of a maze.
+typedef struct Lair {
+    uint32_t base; // its maze's first element in the arrays of tiles
+    uint32_t posts[POSTS];
+    uint32_t tiles, intersections;
+    uint32_t tiles_before; // in the earlier lairs of its maze
+    Tile first, last;      // the corners of its bounding box
+    uint8_t *table;        // a sign for each intersection and tile, or NULL
+} Lair;
+
+// Where a place is in its lair's table: as an intersection, and as a target.
+typedef struct TableKey {
+    uint16_t row, column;
+} TableKey;
+
+enum {
+    LANDMARKS = 32
+};
+
+// A tile's true distance to each landmark of its lair, capped at INT16_MAX.
+typedef struct Bearings {
+    _Alignas(16) int16_t to[LANDMARKS];
+} Bearings;
+
+typedef struct Mazes {
+    uint32_t count, width, height, shift;
+    uint32_t area;                               // the elements that a maze takes in an array
+    uint32_t steps[TURNS], dx[TURNS], dy[TURNS]; // of each turn; they subtract by wrapping around
+    _Atomic uint32_t fingerprint;                // a hash of all the links
+    uint32_t *tiles;
+    uint32_t *lair_of;    // counted from the maze's first, or NO_LAIR in a wall
+    uint32_t *first_lair; // of each maze, then the number of all
+    Lair *lairs;
+    // True distances to any target come from tables or, where those are too large, by search.
+    TableKey *table_keys;
+    Bearings *bearings;
+    Block tile_block, lair_block, distance_block;
+} Mazes;
+
+// Destroy the mazes whether this succeeds or not.
+bool thr_mazes_create(Mazes *mazes, const ThrongMazesDef *def, const ThrongGhostDef *rules,
+                      const ThrongWorldDef *world, ThrongError *error);
+void thr_mazes_destroy(Mazes *mazes);
+
+// An even draw among the open tiles of a maze, and the lair that it falls in. NULL if it has none.
+const Lair *thr_draw_lair(const Mazes *mazes, uint32_t maze, uint64_t bits);
+Tile thr_draw_tile(const Mazes *mazes, const Lair *lair, uint64_t bits);
+
+// The lair's place nearest to any other in a straight line; ties go to the least x, then y.
+uint32_t thr_nearest_place(const Mazes *mazes, const Lair *lair, uint32_t place);
+
+static inline uint32_t place_of(const Mazes *mazes, uint32_t x, uint32_t y) {
+    return y << mazes->shift | x;
+}
+
+static inline Tile tile_of(const Mazes *mazes, uint32_t place) {
+    return (Tile){place & ((1U << mazes->shift) - 1), place >> mazes->shift};
+}
+
+static inline uint32_t squared_tiles(Tile a, Tile b) {
+    return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+}
+
+// Under the arcade's order right and left change places, so this also turns a way into a heading.
+static inline uint32_t way_of_heading(const Mazes *mazes, uint32_t heading) {
+    return heading & 1 && mazes->dx[THRONG_RIGHT] != 1 ? heading ^ WAY_BACK : heading;
+}
+
+static inline uint32_t first_way(uint32_t ways) {
+    return (uint32_t)__builtin_ctz(ways);
+}
+
+static inline bool is_intersection(uint32_t tile) {
+    const uint32_t three_or_four_bits = 0xE880;
+    return three_or_four_bits >> (tile & TILE_LINKS) & 1;
+}
+
+static inline uint32_t turn_of(uint32_t tile, uint32_t way) {
+    return way | (tile >> (TILE_WARP_SHIFT + way) & 1) * WAY_WARPS;
+}
+
+static inline uint32_t place_beyond(const Mazes *mazes, uint32_t tile, uint32_t place,
+                                    uint32_t way) {
+    return place + mazes->steps[turn_of(tile, way)];
+}
+
+static inline uint32_t tile_sign(uint32_t tile, uint32_t number) {
+    return tile >> (TILE_SIGN_SHIFT + SIGN_BITS * number) & SIGN_MASK;
+}
+
+static inline uint32_t way_by_sign(uint32_t sign, uint32_t way_in) {
+    return (sign & WAY_MASK) == (way_in ^ WAY_BACK) ? sign >> 2 : sign & WAY_MASK;
+}
+
+#endif

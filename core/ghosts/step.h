@@ -1,0 +1,66 @@
+// The phases of the ghosts' step, and the parts of the reference path that the kernels call.
+#ifndef THRONG_GHOSTS_STEP_H
+#define THRONG_GHOSTS_STEP_H
+
+#include "ghosts/haunt.h"
+
+// A leg is a step, or an equal part of one, in which none but the dead go more than a tile. So a
+// mover meets one centre at most, and none can pass through another unnoticed.
+typedef struct Leg {
+    const Haunt *haunt;
+    HauntWorker *worker;
+    Span rows; // the chunk, which starts a block
+    uint32_t travel[STATES], ticks[STATES];
+    uint32_t dice[2];
+} Leg;
+
+typedef void LegPhase(const Leg *leg);
+
+typedef struct HauntKernels {
+    LegPhase *path;  // who meets a centre chooses a turn
+    LegPhase *move;  // all go on
+    LegPhase *touch; // states run out, and runners meet power tiles and ghosts
+} HauntKernels;
+
+extern const HauntKernels thr_haunt_kernels_reference, thr_haunt_kernels_sse2,
+    thr_haunt_kernels_avx2, thr_haunt_kernels_avx512;
+
+static inline BlockScratch *scratch_at(const Leg *leg, uint32_t row) {
+    return &leg->worker->scratch[(row - leg->rows.begin) / BLOCK_ROWS];
+}
+
+// A frightened ghost's draw, from 0 up to DRAW_RANGE. It is 32-bit arithmetic, so that it suits
+// both a number and a vector. The constants are MurmurHash3's.
+enum {
+    DRAW_RANGE = 1 << 24
+};
+#define DEFINE_DRAW(name, Type)                                                                    \
+    static inline Type name(const Leg *leg, Type seat) {                                           \
+        Type bits = (seat + leg->dice[0]) * 0x85EBCA6BU;                                           \
+        bits = (bits ^ bits >> 15 ^ leg->dice[1]) * 0xC2B2AE35U;                                   \
+        return ((bits ^ bits >> 16) * 0x85EBCA6BU) >> 8;                                           \
+    }
+
+typedef enum Steering {
+    STEER_TOWARD,   // the target, in a straight line
+    STEER_AWAY,     // from it
+    STEER_SHORTEST, // to it by true distance
+    STEER_BY_SIGN,  // with the number in place of a target
+    STEER_AT_RANDOM // with the seat in place of a target
+} Steering;
+
+typedef struct Aim {
+    Steering steering;
+    uint32_t target;
+} Aim;
+
+// The turn that a mover takes on the centre ahead, if that is an intersection.
+uint32_t thr_decide(const Leg *leg, const Lair *lair, Mover mover, Aim aim);
+
+// A dead ghost's whole leg.
+void thr_fly_home(const Leg *leg, uint32_t row, uint32_t role);
+
+// What comes of a pack's runner being where it is after the move.
+void thr_meet(const Leg *leg, Span pack);
+
+#endif

@@ -1,0 +1,124 @@
+#include "scenario/ghosts/build.h"
+
+#include <strings.h>
+
+// On a map with no count given.
+enum {
+    TILES_PER_PACK = 16,
+    MOST_USUAL_PACKS = 2000,
+};
+
+static bool has_ending(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+static bool read_map(Build *build, size_t *open_tiles) {
+    const char *path = build->settings->map;
+    const ThrongAllocator *allocator = &build->host->allocator;
+    if (has_ending(path, ".osm") || has_ending(path, ".pbf")) {
+        return THR_REFUSE(build->error, "%s: ghosts take a Moving AI .map or a .png", path);
+    }
+    const uint32_t tile_pixels = (uint32_t)build->settings->ghosts.tile_pixels;
+    const bool painted = has_ending(path, ".png");
+    if (painted ? !thr_png_map_read(&build->map, path, tile_pixels, allocator, build->error)
+                : !thr_map_read(&build->map, path, allocator, build->error)) {
+        return false;
+    }
+    const ThrongMapDef *map = &build->map.def;
+    if (map->width > THRONG_MAX_MAZE_SIDE || map->height > THRONG_MAX_MAZE_SIDE) {
+        return THR_REFUSE(build->error,
+                          "%s: the map has %u by %u tiles, and a maze at most %d a side", path,
+                          map->width, map->height, THRONG_MAX_MAZE_SIDE);
+    }
+    for (size_t i = 0; i < (size_t)map->width * map->height; i++) {
+        *open_tiles += map->open[i] != THRONG_TILE_WALL;
+    }
+    return *open_tiles > 0 ||
+           THR_REFUSE(build->error, "%s: the map has no open tile%s", path,
+                      painted ? "; paint the middle of each white, on black or on nothing" : "");
+}
+
+// Mazes grow with the count, so each agent is charged its share of them.
+static bool check_memory(const Build *build, const ThrongMazesDef *mazes) {
+    const size_t maze_bytes =
+        throng_bytes_per_maze(build->settings->ghosts.def.pathing, mazes->width, mazes->height) +
+        (size_t)mazes->width * mazes->height;
+    const size_t limit = build->host->memory_limit;
+    if (limit > 0 && maze_bytes > limit) {
+        thr_set_error(build->error, THRONG_OUT_OF_MEMORY,
+                      "a maze of %u by %u tiles needs %.2f GB of memory, and %.2f GB is free",
+                      mazes->width, mazes->height, (double)maze_bytes / 1e9, (double)limit / 1e9);
+        return false;
+    }
+    return thr_build_check_memory(build, throng_bytes_per_mover() +
+                                             maze_bytes * mazes->count / build->count);
+}
+
+typedef struct Carving {
+    const Build *build;
+    const ThrongMazesDef *mazes;
+} Carving;
+
+static void carve_share(void *context, int worker) {
+    const Carving *carving = context;
+    const Build *build = carving->build;
+    const uint32_t side = carving->mazes->width;
+    const Span share = thr_share(carving->mazes->count, worker, build->host->threads);
+    for (uint32_t maze = share.begin; maze < share.end; maze++) {
+        uint8_t *tiles = (uint8_t *)build->map.block.data + (size_t)maze * side * side;
+        thr_carve_maze(memset(tiles, THRONG_TILE_WALL, (size_t)side * side), side,
+                       build->settings->seed, maze);
+    }
+}
+
+static bool carve_mazes(Build *build, const ThrongMazesDef *mazes) {
+    if (!thr_block_allocate(&build->map.block, &build->host->allocator,
+                            (size_t)mazes->count * mazes->width * mazes->height, "the mazes",
+                            build->error)) {
+        return false;
+    }
+    thr_team_run_one(build->host->threads, carve_share, &(Carving){build, mazes});
+    return true;
+}
+
+static size_t usual_count(size_t open_tiles) {
+    if (open_tiles == 0) {
+        return BUILD_USUAL_COUNT;
+    }
+    const size_t packs = (open_tiles + TILES_PER_PACK - 1) / TILES_PER_PACK;
+    return THRONG_ROLE_COUNT * (packs < MOST_USUAL_PACKS ? packs : MOST_USUAL_PACKS);
+}
+
+bool thr_build_ghosts(Build *build) {
+    const GhostSettings *ghosts = &build->settings->ghosts;
+    const bool on_map = *build->settings->map, from_table = *ghosts->agents_file;
+    size_t open_tiles = 0;
+    if ((on_map && !build_placed(build, read_map(build, &open_tiles))) ||
+        (from_table && !thr_build_read_movers(build))) {
+        return false;
+    }
+    build->count = build->count ? build->count : usual_count(open_tiles);
+    const size_t packs = (build->count + THRONG_ROLE_COUNT - 1) / THRONG_ROLE_COUNT;
+    const size_t packs_per_maze = on_map || from_table ? packs : (size_t)ghosts->packs_per_maze;
+    const bool usual_warps = !on_map || has_ending(build->settings->map, ".png");
+    ThrongMazesDef mazes = {.count = (uint32_t)((packs + packs_per_maze - 1) / packs_per_maze),
+                            .width = on_map ? build->map.def.width : (uint32_t)ghosts->maze_size,
+                            .height = on_map ? build->map.def.height : (uint32_t)ghosts->maze_size,
+                            .warps = ghosts->warps == SETTING_UNSET ? usual_warps
+                                                                    : ghosts->warps % 2 == 1,
+                            .expected_movers = build->count};
+    if (!check_memory(build, &mazes)) {
+        return false;
+    }
+    build->area = (Area){{0, 0}, {0, 0}};
+    const ThrongWorldDef def = thr_build_world_def(build);
+    build->world = throng_world_create(&def, build->error);
+    if (!build->world || (!on_map && !carve_mazes(build, &mazes))) {
+        return false;
+    }
+    mazes.tiles = build->map.block.data;
+    return throng_world_set_mazes(build->world, &ghosts->def, &mazes, build->error) &&
+           (from_table ? thr_build_add_movers(build)
+                       : thr_build_spread_packs(build, packs_per_maze));
+}
