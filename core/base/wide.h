@@ -89,15 +89,6 @@ WIDE_INLINE WideFloat wide_gather(const float *column, const uint32_t *index) {
     return value;
 }
 
-WIDE_INLINE WideInt wide_gather_int(const uint32_t *column, const uint32_t *index) {
-    WideInt value = {0};
-    WIDE_UNROLL
-    for (int lane = 0; lane < WIDE_LANES; lane++) {
-        value[lane] = (int32_t)column[index[lane]];
-    }
-    return value;
-}
-
 static const uint32_t WIDE_LANE_NUMBERS[16] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                8, 9, 10, 11, 12, 13, 14, 15};
 

@@ -53,18 +53,35 @@ WIDE_INLINE WideInt load_posts(const Rows *rows, uint32_t post) {
     return posts;
 }
 
-WIDE_INLINE WideInt load_tiles(const Rows *rows, uint32_t role) {
-    const Mazes *mazes = &rows->haunt->mazes;
-    const uint32_t *lairs = &rows->block->lair[rows->lane];
-    const uint32_t *ahead = &rows->block->ahead[role][rows->lane];
-    if (rows->one_lair) {
-        return wide_gather_int(mazes->tiles + mazes->lairs[lairs[0]].base, ahead);
+// Leaves each mover's tile where its turn will go. In a loop of their own, many loads are under way
+// at once.
+static void fetch_tiles(const Leg *leg) {
+    const Mazes *mazes = &leg->haunt->mazes;
+    for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += BLOCK_ROWS) {
+        const RowBlock *block = &leg->haunt->blocks[row / BLOCK_ROWS];
+        BlockScratch *scratch = scratch_at(leg, row);
+        for (uint32_t lane = 0; lane < BLOCK_ROWS; lane++) {
+            const uint32_t *tiles = mazes->tiles + mazes->lairs[block->lair[lane]].base;
+            WIDE_UNROLL
+            for (uint32_t role = 0; role < ROLES; role++) {
+                scratch->turn[role][lane] = tiles[block->ahead[role][lane]];
+            }
+        }
     }
-    uint32_t index[WIDE_LANES];
-    for (int lane = 0; lane < WIDE_LANES; lane++) {
-        index[lane] = mazes->lairs[lairs[lane]].base + ahead[lane];
+}
+
+// While this chunk is worked on, the next is on its way from memory.
+WIDE_INLINE void fetch_next_chunk(const Leg *leg, uint32_t row) {
+    enum {
+        ROW_BYTES = sizeof(RowBlock) / BLOCK_ROWS
+    };
+    const char *rows = (const char *)leg->haunt->blocks;
+    if (row + THR_CHUNK + WIDE_LANES <= leg->haunt->rows) {
+        WIDE_UNROLL
+        for (size_t lane = 0; lane < WIDE_LANES; lane++) {
+            __builtin_prefetch(rows + (row + THR_CHUNK + lane) * ROW_BYTES, 1, 2);
+        }
     }
-    return wide_gather_int(mazes->tiles, index);
 }
 
 typedef struct Movers {
@@ -162,7 +179,8 @@ WIDE_INLINE Junctions meet_centres(const Rows *rows, uint32_t role, const Movers
                                    WideMask meeting) {
     static const uint32_t ahead_bits[TURNS] = {1, 2, 4, 8, 1, 2, 4, 8};
     static const uint32_t back_bits[TURNS] = {4, 8, 1, 2, 4, 8, 1, 2};
-    Junctions at = {load_tiles(rows, role), (movers->turn & WAY_MASK) ^ WAY_BACK};
+    Junctions at = {wide_load_int(&rows->scratch->turn[role][rows->lane]),
+                    (movers->turn & WAY_MASK) ^ WAY_BACK};
     const WideInt links = at.tile & TILE_LINKS;
     const WideInt onward = links & ~wide_lookup(back_bits, movers->turn);
     const WideInt straight = links & wide_lookup(ahead_bits, movers->turn);
@@ -384,6 +402,7 @@ WIDE_INLINE void path_rows(const Leg *leg, bool shortest, Referrals *referrals) 
             wide_store_int(&rows.scratch->was[role][rows.lane],
                            nearest_places(rows.haunt, &movers));
         }
+        fetch_next_chunk(leg, row);
         decisions += wide_count(path_runners(&rows, referrals));
         const Tiles runner = spots_of(&rows, THRONG_RUNNER);
         WIDE_UNROLL
@@ -397,6 +416,7 @@ WIDE_INLINE void path_rows(const Leg *leg, bool shortest, Referrals *referrals) 
 static void WIDE_NAME(ghosts_path)(const Leg *leg) {
     Referrals referrals;
     referrals.count = 0;
+    fetch_tiles(leg);
     if (leg->haunt->def.pathing == THRONG_PATHING_SHORTEST) {
         path_rows(leg, true, &referrals);
     } else {

@@ -15,7 +15,7 @@ typedef struct MazeBuild {
 } MazeBuild;
 
 enum {
-    SURVEY_ARRAYS = 4
+    SURVEY_ARRAYS = 3 + SURVEY_SPARE_WORDS
 };
 
 static uint32_t shift_for(uint32_t width) {

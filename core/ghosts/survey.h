@@ -6,7 +6,12 @@
 
 #define UNREACHED UINT32_MAX
 
-// One worker's view of a maze, and its scratch. Each array has room for a maze's area and one more.
+enum {
+    SURVEY_SPARE_WORDS = 3
+};
+
+// One worker's view of a maze, and its scratch. Each array has a word for each place and one more,
+// and the spare has SURVEY_SPARE_WORDS.
 typedef struct Survey {
     Mazes *mazes;
     const uint8_t *marks; // the maze as it was given

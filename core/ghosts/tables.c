@@ -2,51 +2,110 @@
 #include "ghosts/distance.h"
 #include "ghosts/survey.h"
 
-// Leaves in `spare`, for each member as a target, the ways from `start` that lead nearer to it and
-// above them those that lead no farther. A way leads no farther if a route that starts with it is
-// one step too long, and such a route has one step between two tiles equally far from the start.
-static void trace_first_ways(const Survey *survey, const Lair *lair, uint32_t start) {
-    const uint32_t *tiles = survey->mazes->tiles + lair->base, *distance = survey->distance;
-    uint32_t *first_ways = survey->spare;
-    survey->queue[0] = start;
-    thr_flood_lair(survey, lair, 1);
-    for (uint32_t i = 0; i < lair->tiles; i++) {
-        first_ways[survey->queue[i]] = 0;
+// A member's linked neighbours in the order of their ways, by their columns in the table.
+typedef struct Neighbors {
+    uint16_t count, columns[WAYS];
+} Neighbors;
+
+_Static_assert(sizeof(Neighbors) <= SURVEY_SPARE_WORDS * sizeof(uint32_t), "they fit the spare");
+
+// A trace is a tile's distance from the start, above the first ways that lead no farther from the
+// tile, above those that lead nearer to it. A way leads no farther if a route that starts with it
+// is one step too long, and such a route has one step between tiles equally far from the start.
+enum {
+    TRACE_WAYS = (1 << 2 * WAYS) - 1,
+    TRACE_STEP = TRACE_WAYS + 1,
+    CAME_FROM_SHIFT = 16, // the queue holds each column under the one that it was reached from
+};
+
+typedef struct Tracing {
+    uint32_t *traces, *queue;
+    uint32_t tail;
+} Tracing;
+
+static inline uint32_t level_ways(uint32_t own, uint32_t other) {
+    return (own ^ other) <= TRACE_WAYS ? (other & TILE_LINKS) << WAYS : 0;
+}
+
+static inline void pass_on(Tracing *tracing, uint32_t from, uint32_t to, uint32_t trace) {
+    if (tracing->traces[to] == UNREACHED) {
+        tracing->traces[to] = trace;
+        tracing->queue[tracing->tail++] = from << CAME_FROM_SHIFT | to;
+    } else if ((tracing->traces[to] ^ trace) <= TRACE_WAYS) {
+        tracing->traces[to] |= trace;
     }
-    for (uint32_t ways = tiles[start] & TILE_LINKS; ways; ways &= ways - 1) {
-        first_ways[place_beyond(survey->mazes, tiles[start], start, first_way(ways))] =
-            ways & -ways;
+}
+
+// Breadth first, with a short cut for corridors, where most tiles are.
+static void trace_from(const Survey *survey, const Lair *lair, uint32_t start, uint32_t links) {
+    const Neighbors *neighbors = (const Neighbors *)survey->spare;
+    uint32_t *traces = memset(survey->distance, 0xFF, lair->tiles * sizeof(uint32_t));
+    Tracing tracing = {traces, survey->queue};
+    traces[start] = 0;
+    for (const uint16_t *next = neighbors[start].columns; links; links &= links - 1) {
+        pass_on(&tracing, start, *next++, TRACE_STEP | (links & -links));
     }
-    for (uint32_t pass = 0; pass < 2; pass++) {
-        for (uint32_t i = 1; i < lair->tiles; i++) {
-            const uint32_t place = survey->queue[i], tile = tiles[place];
-            for (uint32_t ways = tile & TILE_LINKS; ways; ways &= ways - 1) {
-                const uint32_t other = place_beyond(survey->mazes, tile, place, first_way(ways));
-                first_ways[place] |= distance[other] < distance[place] ? first_ways[other] : 0;
-                first_ways[place] |= distance[other] == distance[place]
-                                         ? (first_ways[other] & TILE_LINKS) << WAYS
-                                         : 0;
+    for (uint32_t head = 0; head < tracing.tail; head++) {
+        const uint32_t column = tracing.queue[head] & UINT16_MAX;
+        const Neighbors *around = &neighbors[column];
+        uint32_t trace = traces[column];
+        if (around->count == 2) {
+            const uint32_t next =
+                around->columns[0] ^ around->columns[1] ^ tracing.queue[head] >> CAME_FROM_SHIFT;
+            trace |= level_ways(trace, traces[next]);
+            pass_on(&tracing, column, next, trace + TRACE_STEP);
+        } else {
+            for (uint32_t i = 0; i < around->count; i++) {
+                trace |= level_ways(trace, traces[around->columns[i]]);
+            }
+            for (uint32_t i = 0; i < around->count; i++) {
+                pass_on(&tracing, column, around->columns[i], trace + TRACE_STEP);
             }
         }
+        traces[column] = trace;
+    }
+}
+
+static void list_neighbors(const Survey *survey, const Lair *lair, const TableKey *keys) {
+    Neighbors *neighbors = (Neighbors *)survey->spare;
+    for (uint32_t column = 0; column < lair->tiles; column++) {
+        const uint32_t place = survey->members[column];
+        const uint32_t tile = survey->mazes->tiles[lair->base + place];
+        Neighbors around = {0};
+        for (uint32_t ways = tile & TILE_LINKS; ways; ways &= ways - 1) {
+            around.columns[around.count++] =
+                keys[place_beyond(survey->mazes, tile, place, first_way(ways))].column;
+        }
+        memcpy(&neighbors[column], &around, sizeof around);
+    }
+}
+
+static void write_row(uint8_t *row, const uint32_t *traces, uint32_t count, uint32_t links) {
+    uint8_t signs[TRACE_WAYS + 1];
+    for (uint32_t ways = 0; ways <= TRACE_WAYS; ways++) {
+        signs[ways] = (uint8_t)thr_sign_of(links, ways, ways >> WAYS);
+    }
+    for (uint32_t column = 0; column < count; column += 2) {
+        const uint32_t second = column + 1 < count ? signs[traces[column + 1] & TRACE_WAYS] : 0;
+        row[column / 2] = (uint8_t)(signs[traces[column] & TRACE_WAYS] | second << SIGN_BITS);
     }
 }
 
 void thr_build_table(const Survey *survey, const Lair *lair) {
     const Mazes *mazes = survey->mazes;
     TableKey *keys = mazes->table_keys + lair->base;
+    for (uint32_t column = 0; column < lair->tiles; column++) {
+        keys[survey->members[column]] = (TableKey){.column = (uint16_t)column};
+    }
+    list_neighbors(survey, lair, keys);
     uint16_t rows = 0;
-    for (uint32_t i = 0; i < lair->tiles; i++) {
-        const uint32_t start = survey->members[i], tile = mazes->tiles[lair->base + start];
-        keys[start] = (TableKey){rows, (uint16_t)i};
-        if (!is_intersection(tile)) {
-            continue;
-        }
-        trace_first_ways(survey, lair, start);
-        uint8_t *row = memset(lair->table + rows++ * table_pitch(lair), 0, table_pitch(lair));
-        for (uint32_t column = 0; column < lair->tiles; column++) {
-            const uint32_t ways = survey->spare[survey->members[column]];
-            row[column / 2] |= (uint8_t)(thr_sign_of(tile & TILE_LINKS, ways, ways >> WAYS)
-                                         << column % 2 * SIGN_BITS);
+    for (uint32_t column = 0; column < lair->tiles; column++) {
+        const uint32_t place = survey->members[column];
+        const uint32_t links = mazes->tiles[lair->base + place] & TILE_LINKS;
+        if (is_intersection(links)) {
+            trace_from(survey, lair, column, links);
+            write_row(lair->table + rows * table_pitch(lair), survey->distance, lair->tiles, links);
+            keys[place].row = rows++;
         }
     }
     for (uint32_t place = 0; place < mazes->area; place++) {
