@@ -26,14 +26,24 @@ static inline uint32_t table_sign(const Lair *lair, uint32_t entry) {
     return (uint32_t)lair->table[entry / 2] >> entry % 2 * SIGN_BITS & SIGN_MASK;
 }
 
+// A search numbers tiles as cells, whose rows are not a power of two apart: else a column of a
+// large maze would crowd into one cache set.
+static inline uint32_t search_cell(const Mazes *mazes, uint32_t place) {
+    return place + (place >> mazes->shift) * (mazes->shift > 6 ? 65 : 0);
+}
+
+static inline uint32_t search_cell_count(const Mazes *mazes) {
+    return search_cell(mazes, mazes->area);
+}
+
 typedef struct SearchEntry {
-    uint32_t place, below; // the entry under it on its stack
-    uint32_t estimate;
+    uint32_t cell, below; // the entry under it on its stack
+    uint16_t estimate, links;
 } SearchEntry;
 
 // One worker's memory for searches.
 typedef struct Search {
-    uint8_t *marks; // one for each place, and all 0 between searches
+    uint8_t *marks; // one for each cell, and all 0 between searches
     SearchEntry *entries;
 } Search;
 

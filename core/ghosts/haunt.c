@@ -112,7 +112,8 @@ static void lay_out_team(Slab *slab, void *owner) {
         HauntWorker worker = {
             .scratch = thr_slab_carve(slab, block_count(chunk_rows(haunt) + haunt->longest_pack),
                                       sizeof(BlockScratch))};
-        worker.search.marks = thr_slab_carve(slab, searches ? haunt->mazes.area : 0, 1);
+        worker.search.marks =
+            thr_slab_carve(slab, searches ? search_cell_count(&haunt->mazes) : 0, 1);
         worker.search.entries = thr_slab_carve(
             slab, searches ? search_entry_count(&haunt->mazes) : 0, sizeof(SearchEntry));
         if (haunt->workers) {
@@ -123,7 +124,7 @@ static void lay_out_team(Slab *slab, void *owner) {
 
 static void clear_marks(void *context, int worker) {
     const Haunt *haunt = context;
-    memset(haunt->workers[worker].search.marks, 0, haunt->mazes.area);
+    memset(haunt->workers[worker].search.marks, 0, search_cell_count(&haunt->mazes));
 }
 
 bool thr_haunt_prepare(Haunt *haunt, ThrongError *error) {

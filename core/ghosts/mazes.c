@@ -37,12 +37,9 @@ static void set_turns(Mazes *mazes, ThrongTieOrder order) {
     const uint32_t across = order == THRONG_TIES_ARCADE ? -1U : 1;
     const uint32_t dx[WAYS] = {0, across, 0, -across}, dy[WAYS] = {1, 0, -1U, 0};
     for (uint32_t turn = 0; turn < TURNS; turn++) {
-        const uint32_t x = dx[turn & WAY_MASK], y = dy[turn & WAY_MASK];
-        mazes->dx[turn] = x;
-        mazes->dy[turn] = y;
-        mazes->steps[turn] =
-            turn & WAY_WARPS ? x * (1 - mazes->width) + (y * (1 - mazes->height) << mazes->shift)
-                             : x + (y << mazes->shift);
+        mazes->dx[turn] = dx[turn & WAY_MASK];
+        mazes->dy[turn] = dy[turn & WAY_MASK];
+        mazes->steps[turn] = step_of_turn(mazes, turn, place_of(mazes, 0, 1));
     }
 }
 
@@ -207,12 +204,13 @@ static bool tables_fit(const Mazes *mazes) {
 
 static void lay_out_distances(Slab *slab, void *owner) {
     Mazes *mazes = owner;
-    const size_t places = (size_t)mazes->count * mazes->area;
+
     if (!tables_fit(mazes)) {
-        mazes->bearings = thr_slab_carve(slab, places, sizeof(Bearings));
+        mazes->bearings =
+            thr_slab_carve(slab, (size_t)mazes->count * search_cell_count(mazes), sizeof(Bearings));
         return;
     }
-    mazes->table_keys = thr_slab_carve(slab, places, sizeof(TableKey));
+    mazes->table_keys = thr_slab_carve(slab, (size_t)mazes->count * mazes->area, sizeof(TableKey));
     for (Lair *lair = mazes->lairs; lair < mazes->lairs + mazes->count; lair++) {
         lair->table = thr_slab_carve(slab, lair->intersections, table_pitch(lair));
     }

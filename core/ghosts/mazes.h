@@ -48,12 +48,13 @@ typedef struct TableKey {
 } TableKey;
 
 enum {
-    LANDMARKS = 32
+    LANDMARKS = 31
 };
 
-// A tile's true distance to each landmark of its lair, capped at INT16_MAX.
+// A tile's true distance to each landmark of its lair, capped at INT16_MAX; then its links and
+// warps, so that a search reads one cache line for a tile.
 typedef struct Bearings {
-    _Alignas(16) int16_t to[LANDMARKS];
+    _Alignas(16) int16_t to[LANDMARKS + 1];
 } Bearings;
 
 typedef struct Mazes {
@@ -111,6 +112,12 @@ static inline bool is_intersection(uint32_t tile) {
 
 static inline uint32_t turn_of(uint32_t tile, uint32_t way) {
     return way | (tile >> (TILE_WARP_SHIFT + way) & 1) * WAY_WARPS;
+}
+
+// What a turn adds to the index of a tile, in an array whose rows are `pitch` apart.
+static inline uint32_t step_of_turn(const Mazes *mazes, uint32_t turn, uint32_t pitch) {
+    const uint32_t x = mazes->dx[turn], y = mazes->dy[turn] * pitch;
+    return turn & WAY_WARPS ? x * (1 - mazes->width) + y * (1 - mazes->height) : x + y;
 }
 
 static inline uint32_t place_beyond(const Mazes *mazes, uint32_t tile, uint32_t place,

@@ -5,9 +5,14 @@
 #include "ghosts/distance.h"
 #include "ghosts/survey.h"
 
+static Bearings *lair_bearings(const Mazes *mazes, const Lair *lair) {
+    return mazes->bearings + (size_t)(lair->base / mazes->area) * search_cell_count(mazes);
+}
+
 // Each landmark is the tile farthest from those before it.
 void thr_build_bearings(const Survey *survey, const Lair *lair) {
-    Bearings *bearings = survey->mazes->bearings + lair->base;
+    const Mazes *mazes = survey->mazes;
+    Bearings *bearings = lair_bearings(mazes, lair);
     uint32_t *to_nearest = survey->spare, landmark = survey->members[lair->tiles - 1];
     for (int number = 0; number < LANDMARKS; number++) {
         survey->queue[0] = landmark;
@@ -15,7 +20,9 @@ void thr_build_bearings(const Survey *survey, const Lair *lair) {
         uint32_t farthest = 0;
         for (uint32_t i = 0; i < lair->tiles; i++) {
             const uint32_t place = survey->members[i], distance = survey->distance[place];
-            bearings[place].to[number] = (int16_t)thr_min_u32(distance, INT16_MAX);
+            int16_t *to = bearings[search_cell(mazes, place)].to;
+            to[number] = (int16_t)thr_min_u32(distance, INT16_MAX);
+            to[LANDMARKS] = (int16_t)(mazes->tiles[lair->base + place] % (1U << TILE_SIGN_SHIFT));
             to_nearest[i] = number ? thr_min_u32(to_nearest[i], distance) : distance;
             landmark = to_nearest[i] > farthest ? place : landmark;
             farthest = thr_max_u32(farthest, to_nearest[i]);
@@ -31,7 +38,9 @@ static inline uint32_t estimate_between(const Bearings *a, const Bearings *b) {
     for (int i = 0; i < LANDMARKS; i += 8) {
         const __m128i x = _mm_load_si128((const __m128i *)&a->to[i]);
         const __m128i y = _mm_load_si128((const __m128i *)&b->to[i]);
-        most = _mm_max_epi16(most, _mm_max_epi16(_mm_sub_epi16(x, y), _mm_sub_epi16(y, x)));
+        const __m128i apart = _mm_max_epi16(_mm_sub_epi16(x, y), _mm_sub_epi16(y, x));
+        // The last element is the links, which a shift drops.
+        most = _mm_max_epi16(most, i + 8 > LANDMARKS ? _mm_slli_si128(apart, 2) : apart);
     }
     most = _mm_max_epi16(most, _mm_srli_si128(most, 8));
     most = _mm_max_epi16(most, _mm_srli_si128(most, 4));
@@ -53,6 +62,7 @@ enum {
     STACKS = 4 * WAYS,     // more than the keys in play can differ by
     MARK_OFFERED = STACKS, // plus the least key that it was offered, modulo STACKS
     MARK_SETTLED = 2 * STACKS,
+    FETCH_AHEAD = 4,
 };
 #define NO_ENTRY UINT32_MAX
 
@@ -62,41 +72,55 @@ typedef struct Frontier {
     uint32_t count, tops[STACKS];
 } Frontier;
 
-static inline void push(Frontier *frontier, uint32_t place, uint32_t estimate, uint32_t key) {
-    frontier->marks[place] = (uint8_t)(MARK_OFFERED + key % STACKS);
-    frontier->entries[frontier->count] =
-        (SearchEntry){place, frontier->tops[key % STACKS], estimate};
+static inline void push(Frontier *frontier, SearchEntry entry, uint32_t key) {
+    frontier->marks[entry.cell] = (uint8_t)(MARK_OFFERED + key % STACKS);
+    entry.below = frontier->tops[key % STACKS];
+    frontier->entries[frontier->count] = entry;
     frontier->tops[key % STACKS] = frontier->count++;
 }
 
-static uint32_t settle_until(Frontier *frontier, const Mazes *mazes, const Lair *lair,
-                             uint32_t target, uint32_t key) {
-    const uint32_t *tiles = mazes->tiles + lair->base;
-    const Bearings *bearings = mazes->bearings + lair->base, goal = bearings[target];
-    for (;;) {
+static inline SearchEntry entry_for(const Bearings *bearings, uint32_t cell, const Bearings *goal) {
+    return (SearchEntry){.cell = cell,
+                         .estimate = (uint16_t)estimate_between(&bearings[cell], goal),
+                         .links = (uint16_t)bearings[cell].to[LANDMARKS]};
+}
+
+// A maze as the search sees it: by cells.
+typedef struct Chart {
+    const Bearings *bearings;
+    uint32_t steps[TURNS], last_cell;
+} Chart;
+
+static uint32_t settle_until(Frontier *frontier, const Chart *chart, uint32_t target,
+                             uint32_t key) {
+    const Bearings goal = chart->bearings[target];
+    for (uint32_t last = 0;;) {
         while (frontier->tops[key % STACKS] == NO_ENTRY) {
             key++;
         }
         const SearchEntry entry = frontier->entries[frontier->tops[key % STACKS]];
         frontier->tops[key % STACKS] = entry.below;
-        if (entry.place == target) {
+        if (entry.cell == target) {
             return key;
         }
-        if (frontier->marks[entry.place] == MARK_SETTLED) {
+        if (frontier->marks[entry.cell] == MARK_SETTLED) {
             continue;
         }
-        frontier->marks[entry.place] = MARK_SETTLED;
-        const uint32_t tile = tiles[entry.place];
-        for (uint32_t ways = tile & TILE_LINKS; ways; ways &= ways - 1) {
-            const uint32_t next = place_beyond(mazes, tile, entry.place, first_way(ways));
+        frontier->marks[entry.cell] = MARK_SETTLED;
+        // The search mostly runs on in a straight line, so what it will read there is sent for.
+        const uint32_t lead = FETCH_AHEAD * (entry.cell - last);
+        last = entry.cell;
+        for (uint32_t ways = entry.links & TILE_LINKS; ways; ways &= ways - 1) {
+            const uint32_t next = entry.cell + chart->steps[turn_of(entry.links, first_way(ways))];
             const uint32_t mark = frontier->marks[next];
             if (mark == MARK_SETTLED) {
                 continue;
             }
-            const uint32_t estimate = estimate_between(&bearings[next], &goal);
-            const uint32_t rise = WAYS * (1 + estimate - entry.estimate);
+            __builtin_prefetch(&chart->bearings[thr_min_u32(next + lead, chart->last_cell)]);
+            const SearchEntry offer = entry_for(chart->bearings, next, &goal);
+            const uint32_t rise = WAYS * (1U + offer.estimate - entry.estimate);
             if (mark == 0 || rise < (mark - key) % STACKS) {
-                push(frontier, next, estimate, key + rise);
+                push(frontier, offer, key + rise);
             }
         }
     }
@@ -104,20 +128,25 @@ static uint32_t settle_until(Frontier *frontier, const Mazes *mazes, const Lair 
 
 uint32_t thr_search_way(const Mazes *mazes, const Lair *lair, const Search *search, uint32_t place,
                         uint32_t ways, uint32_t target) {
-    const Bearings *bearings = mazes->bearings + lair->base;
+    Chart chart = {lair_bearings(mazes, lair), .last_cell = search_cell_count(mazes) - 1};
+    const uint32_t pitch = search_cell(mazes, place_of(mazes, 0, 1));
+    for (uint32_t turn = 0; turn < TURNS; turn++) {
+        chart.steps[turn] = step_of_turn(mazes, turn, pitch);
+    }
     Frontier frontier = {search->marks, search->entries};
     memset(frontier.tops, 0xFF, sizeof frontier.tops);
+    const uint32_t goal = search_cell(mazes, target), tile = mazes->tiles[lair->base + place];
     uint32_t key = UINT32_MAX;
     for (; ways; ways &= ways - 1) {
         const uint32_t way = first_way(ways);
-        const uint32_t next = place_beyond(mazes, mazes->tiles[lair->base + place], place, way);
-        const uint32_t estimate = estimate_between(&bearings[next], &bearings[target]);
-        push(&frontier, next, estimate, WAYS * estimate + way);
-        key = thr_min_u32(key, WAYS * estimate + way);
+        const uint32_t next = search_cell(mazes, place_beyond(mazes, tile, place, way));
+        const SearchEntry start = entry_for(chart.bearings, next, &chart.bearings[goal]);
+        push(&frontier, start, WAYS * start.estimate + way);
+        key = thr_min_u32(key, WAYS * start.estimate + way);
     }
-    key = settle_until(&frontier, mazes, lair, target, key);
+    key = settle_until(&frontier, &chart, goal, key);
     for (uint32_t i = 0; i < frontier.count; i++) {
-        frontier.marks[frontier.entries[i].place] = 0;
+        frontier.marks[frontier.entries[i].cell] = 0;
     }
     return key % WAYS;
 }
