@@ -41,15 +41,27 @@ typedef struct SearchEntry {
     uint16_t estimate, links;
 } SearchEntry;
 
+// Room for the longest search that there can be. So few need it that the workers take turns.
+typedef struct SpareEntries {
+    atomic_bool taken;
+    SearchEntry *entries;
+} SpareEntries;
+
 // One worker's memory for searches.
 typedef struct Search {
     uint8_t *marks; // one for each cell, and all 0 between searches
     SearchEntry *entries;
+    uint32_t room;
+    SpareEntries *spare;
 } Search;
 
 // A place is offered once by each neighbour at most.
-static inline size_t search_entry_count(const Mazes *mazes) {
-    return (size_t)WAYS * (mazes->area + 1);
+static inline uint32_t search_most_entries(const Mazes *mazes) {
+    return WAYS * (mazes->area + 2);
+}
+
+static inline uint32_t search_usual_entries(const Mazes *mazes) {
+    return thr_min_u32(search_most_entries(mazes), thr_max_u32(mazes->area / 4, 1 << 16));
 }
 
 // Of the linked `ways` from a place, the first whose tile is nearest to a target in the same lair.

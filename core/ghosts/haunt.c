@@ -82,7 +82,7 @@ void thr_haunt_destroy(Haunt *haunt) {
     thr_block_release(&haunt->block);
 }
 
-uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, uint32_t pack) {
+uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, RowNote note) {
     const uint32_t row = haunt->rows++;
     RowBlock *block = &haunt->blocks[row / BLOCK_ROWS];
     // Kernels work on whole blocks, so the rows to come are empty ones of a real lair.
@@ -93,7 +93,7 @@ uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, uint32_t pack) {
         }
     }
     block->lair[row % BLOCK_ROWS] = lair;
-    haunt->notes[row] = (RowNote){.pack = pack};
+    haunt->notes[row] = note;
     return row;
 }
 
@@ -108,14 +108,17 @@ static void lay_out_team(Slab *slab, void *owner) {
     const bool searches = haunt->mazes.bearings != NULL;
     haunt->queues = thr_slab_carve(slab, workers, sizeof(WorkQueue));
     haunt->workers = thr_slab_carve(slab, workers, sizeof(HauntWorker));
+    haunt->spare.entries = thr_slab_carve(slab, searches ? search_most_entries(&haunt->mazes) : 0,
+                                          sizeof(SearchEntry));
     for (size_t i = 0; i < workers; i++) {
         HauntWorker worker = {
             .scratch = thr_slab_carve(slab, block_count(chunk_rows(haunt) + haunt->longest_pack),
                                       sizeof(BlockScratch))};
         worker.search.marks =
             thr_slab_carve(slab, searches ? search_cell_count(&haunt->mazes) : 0, 1);
-        worker.search.entries = thr_slab_carve(
-            slab, searches ? search_entry_count(&haunt->mazes) : 0, sizeof(SearchEntry));
+        worker.search.room = searches ? search_usual_entries(&haunt->mazes) : 0;
+        worker.search.entries = thr_slab_carve(slab, worker.search.room, sizeof(SearchEntry));
+        worker.search.spare = &haunt->spare;
         if (haunt->workers) {
             haunt->workers[i] = worker;
         }

@@ -55,6 +55,7 @@ typedef struct RowBlock {
 typedef struct RowNote {
     uint32_t pack;                      // the caller's number
     uint32_t rows;                      // of its pack, or 0 if it is not the first
+    uint32_t first;                     // row of its pack
     uint32_t start_ahead, start_motion; // of the runner
 } RowNote;
 
@@ -81,7 +82,7 @@ typedef struct BlockScratch {
 } BlockScratch;
 
 enum {
-    TURN_NONE = TURNS,
+
     TURN_POWERED = 2 * TURNS, // added where a runner turns on a power tile
 };
 
@@ -106,6 +107,7 @@ typedef struct Haunt {
 
     WorkQueue *queues;
     HauntWorker *workers;
+    SpareEntries spare;
     uint32_t prepared_pack; // the longest that the workers have room for
 
     HauntTally totals;
@@ -122,7 +124,7 @@ void thr_haunt_destroy(Haunt *haunt);
 bool thr_haunt_reserve(Haunt *haunt, size_t movers, size_t rows, ThrongError *error);
 
 // Appends a row of empty seats, for which there is room.
-uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, uint32_t pack);
+uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, RowNote note);
 
 bool thr_haunt_prepare(Haunt *haunt, ThrongError *error);
 

@@ -42,25 +42,34 @@ uint32_t thr_sign_of(uint32_t links, uint32_t nearer, uint32_t level) {
     return best | (first_way(ranked & ~(0x1111U << best)) & WAY_MASK) << 2;
 }
 
+// To wherever the survey's distances are measured from.
+static uint32_t sign_at(const Survey *survey, uint32_t tile, uint32_t place, uint32_t number) {
+    const uint32_t here = survey->distance[place];
+    if (number == SIGN_POWER && here == 0) {
+        return 0;
+    }
+    if (!is_intersection(tile) && number != SIGN_POWER) {
+        return number == SIGN_NO_CHOICE ? 0 : forced_turn(tile, number);
+    }
+    uint32_t nearer = 0, level = 0;
+    for (uint32_t ways = tile & TILE_LINKS; ways; ways &= ways - 1) {
+        const uint32_t way = first_way(ways);
+        const uint32_t there = survey->distance[place_beyond(survey->mazes, tile, place, way)];
+        nearer |= (uint32_t)(there < here) << way;
+        level |= (uint32_t)(there == here) << way;
+    }
+    return thr_sign_of(tile & TILE_LINKS, nearer, level);
+}
+
 // The signs lead to the places at the start of the survey's queue.
 static void put_up_signs(const Survey *survey, const Lair *lair, uint32_t sources,
                          uint32_t number) {
     thr_flood_lair(survey, lair, sources);
     uint32_t *tiles = survey->mazes->tiles + lair->base;
     for (uint32_t i = 0; i < lair->tiles; i++) {
-        const uint32_t place = survey->members[i], tile = tiles[place];
-        const uint32_t here = survey->distance[place];
-        uint32_t nearer = 0, level = 0;
-        for (uint32_t ways = is_intersection(tile) ? tile & TILE_LINKS : 0; ways;
-             ways &= ways - 1) {
-            const uint32_t way = first_way(ways);
-            const uint32_t there = survey->distance[place_beyond(survey->mazes, tile, place, way)];
-            nearer |= (uint32_t)(there < here) << way;
-            level |= (uint32_t)(there == here) << way;
-        }
-        const uint32_t sign =
-            number == SIGN_POWER && here == 0 ? 0 : thr_sign_of(tile & TILE_LINKS, nearer, level);
-        tiles[place] |= sign << (TILE_SIGN_SHIFT + SIGN_BITS * number);
+        const uint32_t place = survey->members[i];
+        tiles[place] |= sign_at(survey, tiles[place], place, number)
+                        << (TILE_SIGN_SHIFT + SIGN_BITS * number);
     }
 }
 

@@ -14,11 +14,14 @@ enum {
     WAY_BACK = 2,
     WAY_WARPS = WAYS, // a turn is a way, plus this where it leads across a warp
     TURNS = 2 * WAYS,
+    TURN_NONE = TURNS,
 };
 
 // A tile is one word: a bit for each linked way, a bit for each of those that warps, and six signs.
 // A sign is the best way to somewhere by true distance, then the second best for those who came
 // from there. The two differ, so a power sign of 0 can mark the power tile itself.
+// Off an intersection the posts' signs are of no use: the first four are the forced turn for each
+// way in, and the last is 0.
 enum {
     TILE_LINKS = 15,
     TILE_WARP_SHIFT = 4,
@@ -27,6 +30,7 @@ enum {
     SIGN_MASK = 15,
     POST_NEST = 0, // the other posts are the ghosts' corners, by role
     POSTS = THRONG_ROLE_COUNT,
+    SIGN_NO_CHOICE = POSTS - 1,
     SIGN_POWER = POSTS, // each post has the sign of its own number
 };
 
@@ -123,6 +127,16 @@ static inline uint32_t step_of_turn(const Mazes *mazes, uint32_t turn, uint32_t 
 static inline uint32_t place_beyond(const Mazes *mazes, uint32_t tile, uint32_t place,
                                     uint32_t way) {
     return place + mazes->steps[turn_of(tile, way)];
+}
+
+// Off an intersection there is nothing to decide.
+static inline uint32_t forced_turn(uint32_t tile, uint32_t way_in) {
+    const uint32_t back = way_in ^ WAY_BACK;
+    const uint32_t onward = tile & TILE_LINKS & ~(1U << back);
+    if (onward) {
+        return turn_of(tile, onward >> way_in & 1 ? way_in : first_way(onward));
+    }
+    return tile & TILE_LINKS ? turn_of(tile, back) : TURN_NONE;
 }
 
 static inline uint32_t tile_sign(uint32_t tile, uint32_t number) {

@@ -53,12 +53,9 @@ static uint32_t post_of(Mover ghost, uint32_t role) {
 bool thr_ghost_target(const Haunt *haunt, uint32_t row, uint32_t role, uint32_t *target) {
     const Mover ghost = mover_at(haunt, row, role);
     const uint32_t state = mover_state(ghost);
-    uint32_t first = row;
-    while (haunt->notes[first].rows == 0) {
-        first--;
-    }
+
     *target = state == THRONG_GHOST_CHASE
-                  ? chase_target(haunt, pack_from(haunt, first), role, ghost)
+                  ? chase_target(haunt, pack_from(haunt, haunt->notes[row].first), role, ghost)
                   : lair_at(haunt, row)->posts[post_of(ghost, role)];
     return state == THRONG_GHOST_CHASE || state == THRONG_GHOST_SCATTER || state_is_homing(state);
 }
@@ -150,16 +147,6 @@ uint32_t thr_decide(const Leg *leg, const Lair *lair, Mover mover, Aim aim) {
     return turn_of(tile, way);
 }
 
-// Off an intersection there is nothing to decide.
-static uint32_t forced_turn(uint32_t tile, Mover mover) {
-    const uint32_t way_in = mover_turn(mover) & WAY_MASK, back = way_in ^ WAY_BACK;
-    const uint32_t onward = tile & TILE_LINKS & ~(1U << back);
-    if (onward) {
-        return turn_of(tile, onward >> way_in & 1 ? way_in : first_way(onward));
-    }
-    return tile & TILE_LINKS ? turn_of(tile, back) : TURN_NONE;
-}
-
 // On each centre that a homing ghost leaves. Once its patience is gone, it stays gone.
 static void note_headway(const Haunt *haunt, Mover *ghost, uint32_t home) {
     if (ghost->timer & HEADWAY_PATIENCE) {
@@ -181,7 +168,7 @@ static uint32_t choose_turn(const Leg *leg, Span pack, uint32_t row, uint32_t ro
     }
     const uint32_t power = powered && tile & TILE_LINKS ? TURN_POWERED : 0;
     if (!is_intersection(tile)) {
-        return forced_turn(tile, mover) | power;
+        return forced_turn(tile, mover_turn(mover) & WAY_MASK) | power;
     }
     leg->worker->tally.decisions++;
     const Aim aim = role == THRONG_RUNNER ? runner_aim(haunt, pack, mover, powered)
@@ -215,7 +202,7 @@ void thr_fly_home(const Leg *leg, uint32_t row, uint32_t role) {
         note_headway(haunt, &ghost, nest);
         const uint32_t turn = is_intersection(tile)
                                   ? thr_decide(leg, lair, ghost, post_aim(haunt, lair, role, ghost))
-                                  : forced_turn(tile, ghost);
+                                  : forced_turn(tile, mover_turn(ghost) & WAY_MASK);
         leg->worker->tally.decisions += is_intersection(tile);
         // A tile without links is its own nest, so there is a turn.
         ghost.ahead += haunt->mazes.steps[turn % TURNS];

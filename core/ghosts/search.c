@@ -5,6 +5,8 @@
 #include "ghosts/distance.h"
 #include "ghosts/survey.h"
 
+#include <sched.h>
+
 static Bearings *lair_bearings(const Mazes *mazes, const Lair *lair) {
     return mazes->bearings + (size_t)(lair->base / mazes->area) * search_cell_count(mazes);
 }
@@ -65,11 +67,12 @@ enum {
     FETCH_AHEAD = 4,
 };
 #define NO_ENTRY UINT32_MAX
+#define OUT_OF_ROOM UINT32_MAX
 
 typedef struct Frontier {
     uint8_t *marks;
     SearchEntry *entries;
-    uint32_t count, tops[STACKS];
+    uint32_t room, count, tops[STACKS];
 } Frontier;
 
 static inline void push(Frontier *frontier, SearchEntry entry, uint32_t key) {
@@ -94,7 +97,7 @@ typedef struct Chart {
 static uint32_t settle_until(Frontier *frontier, const Chart *chart, uint32_t target,
                              uint32_t key) {
     const Bearings goal = chart->bearings[target];
-    for (uint32_t last = 0;;) {
+    for (uint32_t last = 0; frontier->count + WAYS <= frontier->room;) {
         while (frontier->tops[key % STACKS] == NO_ENTRY) {
             key++;
         }
@@ -124,16 +127,18 @@ static uint32_t settle_until(Frontier *frontier, const Chart *chart, uint32_t ta
             }
         }
     }
+    return OUT_OF_ROOM;
 }
 
-uint32_t thr_search_way(const Mazes *mazes, const Lair *lair, const Search *search, uint32_t place,
-                        uint32_t ways, uint32_t target) {
+// The key of the best route, unless the frontier runs out of room.
+static uint32_t search_with(Frontier frontier, const Mazes *mazes, const Lair *lair, uint32_t place,
+                            uint32_t ways, uint32_t target) {
     Chart chart = {lair_bearings(mazes, lair), .last_cell = search_cell_count(mazes) - 1};
     const uint32_t pitch = search_cell(mazes, place_of(mazes, 0, 1));
     for (uint32_t turn = 0; turn < TURNS; turn++) {
         chart.steps[turn] = step_of_turn(mazes, turn, pitch);
     }
-    Frontier frontier = {search->marks, search->entries};
+
     memset(frontier.tops, 0xFF, sizeof frontier.tops);
     const uint32_t goal = search_cell(mazes, target), tile = mazes->tiles[lair->base + place];
     uint32_t key = UINT32_MAX;
@@ -147,6 +152,22 @@ uint32_t thr_search_way(const Mazes *mazes, const Lair *lair, const Search *sear
     key = settle_until(&frontier, &chart, goal, key);
     for (uint32_t i = 0; i < frontier.count; i++) {
         frontier.marks[frontier.entries[i].cell] = 0;
+    }
+    return key;
+}
+
+uint32_t thr_search_way(const Mazes *mazes, const Lair *lair, const Search *search, uint32_t place,
+                        uint32_t ways, uint32_t target) {
+    uint32_t key = search_with((Frontier){search->marks, search->entries, search->room}, mazes,
+                               lair, place, ways, target);
+    if (key == OUT_OF_ROOM) {
+        while (atomic_exchange_explicit(&search->spare->taken, true, memory_order_acquire)) {
+            (void)sched_yield();
+        }
+        key = search_with(
+            (Frontier){search->marks, search->spare->entries, search_most_entries(mazes)}, mazes,
+            lair, place, ways, target);
+        atomic_store_explicit(&search->spare->taken, false, memory_order_release);
     }
     return key % WAYS;
 }

@@ -158,18 +158,18 @@ static uint32_t rows_with_runner(const Member *pack, uint32_t size, uint32_t *se
 static void seat_pack(Haunt *haunt, const Member *pack, uint32_t size) {
     uint32_t sealed_off = 0, of_role[ROLES] = {0};
     const uint32_t first = haunt->rows;
+    const RowNote note = {pack->pack, 0, first, pack->mover.ahead, pack->mover.motion};
     for (uint32_t rows = rows_with_runner(pack, size, &sealed_off); rows > 0; rows--) {
-        (void)thr_haunt_add_row(haunt, pack->lair, pack->pack);
+        (void)thr_haunt_add_row(haunt, pack->lair, note);
     }
     for (const Member *member = pack; member < pack + size; member++) {
         const uint32_t row = member->lair == pack->lair
                                  ? first + of_role[member->role]++
-                                 : thr_haunt_add_row(haunt, member->lair, pack->pack);
+                                 : thr_haunt_add_row(haunt, member->lair, note);
         put_mover(haunt, row, member->role, member->mover);
         haunt->seats[haunt->movers + member->index] = row * ROLES + member->role;
     }
-    haunt->notes[first] =
-        (RowNote){pack->pack, haunt->rows - first, pack->mover.ahead, pack->mover.motion};
+    haunt->notes[first].rows = haunt->rows - first;
     haunt->longest_pack = thr_max_u32(haunt->longest_pack, haunt->rows - first);
     haunt->packs++;
 }

@@ -140,6 +140,11 @@ static int check_choices(Dice *dice, const TestMaze *maze, ThrongPathing pathing
     }
     ThrongWorld *world = maze_world(maze, rules, movers, MOVERS);
     *tabled = world->ghosts->mazes.table_keys != NULL;
+    // With little room of their own, long searches have to start again in the spare.
+    ThrongError error;
+    CHECK_OK(throng_world_prepare(world, TILE_DT, &error), error);
+    Search *search = &world->ghosts->workers[0].search;
+    search->room = thr_min_u32(search->room, 40);
     for (size_t id = 0; id < MOVERS; id++) {
         movers[id] = mover_of(world, id);
     }

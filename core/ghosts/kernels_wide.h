@@ -1,0 +1,102 @@
+// Movers with a lane each, for the ghosts' tuned kernels. reference.c has the rules in plain form.
+#ifndef THRONG_GHOSTS_KERNELS_WIDE_H
+#define THRONG_GHOSTS_KERNELS_WIDE_H
+
+#include "base/wide.h"
+#include "ghosts/step.h"
+
+LegPhase WIDE_NAME(thr_ghosts_path);
+
+WIDE_INLINE WideMask is_zero(WideInt value) {
+    return wide_int_equal(value, wide_splat_int(0));
+}
+
+WIDE_INLINE WideMask is_state(WideInt state, int32_t wanted) {
+    return wide_int_equal(state, wide_splat_int(wanted));
+}
+
+WIDE_INLINE WideMask is_below(WideInt value, int32_t limit) {
+    return wide_int_less(value, wide_splat_int(limit));
+}
+
+WIDE_INLINE WideMask is_positive(WideInt value) {
+    return wide_int_less(wide_splat_int(0), value);
+}
+
+WIDE_INLINE WideInt without_first(WideInt ways) {
+    return ways & (ways - 1);
+}
+
+// A vector of rows: where they are, and what their lairs hold.
+typedef struct Rows {
+    const Leg *leg;
+    const Haunt *haunt;
+    RowBlock *block;
+    BlockScratch *scratch;
+    uint32_t row, lane;
+    bool one_lair;
+} Rows;
+
+WIDE_INLINE Rows rows_at(const Leg *leg, uint32_t row) {
+    Rows rows = {leg, leg->haunt,      &leg->haunt->blocks[row / BLOCK_ROWS], scratch_at(leg, row),
+                 row, row % BLOCK_ROWS};
+    const uint32_t *lairs = &rows.block->lair[rows.lane];
+    rows.one_lair = !wide_any(is_positive(wide_load_int(lairs) ^ (int32_t)lairs[0]));
+    return rows;
+}
+
+WIDE_INLINE WideInt load_posts(const Rows *rows, uint32_t post) {
+    const uint32_t *lairs = &rows->block->lair[rows->lane];
+    WideInt posts = wide_splat_int((int32_t)rows->haunt->mazes.lairs[lairs[0]].posts[post]);
+    for (int lane = 1; !rows->one_lair && lane < WIDE_LANES; lane++) {
+        posts[lane] = (int32_t)rows->haunt->mazes.lairs[lairs[lane]].posts[post];
+    }
+    return posts;
+}
+
+typedef struct Movers {
+    WideInt ahead, motion;
+    WideInt gap, turn, state; // above its own bits, the turn has the state's
+} Movers;
+
+WIDE_INLINE Movers movers_of(WideInt ahead, WideInt motion) {
+    return (Movers){ahead, motion, motion & MOTION_GAP, motion >> MOTION_TURN_SHIFT,
+                    motion >> MOTION_STATE_SHIFT};
+}
+
+WIDE_INLINE Movers load_movers(const Rows *rows, uint32_t role) {
+    return movers_of(wide_load_int(&rows->block->ahead[role][rows->lane]),
+                     wide_load_int(&rows->block->motion[role][rows->lane]));
+}
+
+typedef struct Tiles {
+    WideInt x, y;
+} Tiles;
+
+WIDE_INLINE Tiles tiles_of(const Mazes *mazes, WideInt place) {
+    return (Tiles){place & ((1 << mazes->shift) - 1), place >> (int32_t)mazes->shift};
+}
+
+WIDE_INLINE Tiles tiles_between(Tiles from, Tiles to) {
+    return (Tiles){to.x - from.x, to.y - from.y};
+}
+
+WIDE_INLINE Tiles select_tiles(WideMask mask, Tiles yes, Tiles no) {
+    return (Tiles){wide_select_int(mask, yes.x, no.x), wide_select_int(mask, yes.y, no.y)};
+}
+
+WIDE_INLINE WideInt city_blocks(Tiles apart) {
+    return wide_abs_int(apart.x) + wide_abs_int(apart.y);
+}
+
+WIDE_INLINE WideMask is_behind(const Haunt *haunt, const Movers *movers) {
+    // Half way rounds to the tile ahead for those who go up or right.
+    return wide_int_less(wide_lookup(haunt->rules.half_way, movers->turn), movers->gap);
+}
+
+WIDE_INLINE WideInt nearest_places(const Haunt *haunt, const Movers *movers) {
+    return movers->ahead -
+           wide_keep_int(is_behind(haunt, movers), wide_lookup(haunt->mazes.steps, movers->turn));
+}
+
+#endif

@@ -1,0 +1,418 @@
+// The phase `path`. Most movers are in a corridor, whose tile tells them the turn. The rest are
+// packed together, role by role, so that the costlier choices fill their vectors.
+#include "ghosts/kernels_wide.h"
+
+typedef uint32_t WideBits __attribute__((vector_size(sizeof(WideInt))));
+
+DEFINE_DRAW(draw_for, WideBits)
+
+// Leaves each mover's tile where its turn will go. In a loop of their own, many loads are under way
+// at once.
+static void fetch_tiles(const Leg *leg) {
+    const Mazes *mazes = &leg->haunt->mazes;
+    for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += BLOCK_ROWS) {
+        const RowBlock *block = &leg->haunt->blocks[row / BLOCK_ROWS];
+        BlockScratch *scratch = scratch_at(leg, row);
+        for (uint32_t lane = 0; lane < BLOCK_ROWS; lane++) {
+            const uint32_t *tiles = mazes->tiles + mazes->lairs[block->lair[lane]].base;
+            WIDE_UNROLL
+            for (uint32_t role = 0; role < ROLES; role++) {
+                scratch->turn[role][lane] = tiles[block->ahead[role][lane]];
+            }
+        }
+    }
+}
+
+// While this chunk is worked on, the next is on its way from memory.
+WIDE_INLINE void fetch_next_chunk(const Leg *leg, uint32_t row) {
+    enum {
+        ROW_BYTES = sizeof(RowBlock) / BLOCK_ROWS
+    };
+    const char *rows = (const char *)leg->haunt->blocks;
+    if (row + THR_CHUNK + WIDE_LANES <= leg->haunt->rows) {
+        WIDE_UNROLL
+        for (size_t lane = 0; lane < WIDE_LANES; lane++) {
+            __builtin_prefetch(rows + (row + THR_CHUNK + lane) * ROW_BYTES, 1, 2);
+        }
+    }
+}
+
+// What a choice needs to know of a mover at an intersection.
+enum {
+    DECIDER_ROW, // within the chunk, with ROW_FLAG where a ghost is lost or a runner rests
+    DECIDER_AHEAD,
+    DECIDER_MOTION,
+    DECIDER_TILE,
+    DECIDER_OWN_FACTS,
+    // A runner's are the place of each ghost under its state.
+    DECIDER_GHOSTS = DECIDER_OWN_FACTS,
+    DECIDER_RUNNER = DECIDER_OWN_FACTS, // ahead, then motion
+    DECIDER_POST = DECIDER_RUNNER + 2,
+    DECIDER_BLINKY, // the same, for inky
+    DECIDER_FACTS = DECIDER_BLINKY + 2,
+    ROW_FLAG = THR_CHUNK,
+    GHOST_STATE_SHIFT = 28,
+};
+
+typedef struct Deciders {
+    THR_VECTOR_ALIGNED uint32_t facts[DECIDER_FACTS][THR_CHUNK_ROW];
+} Deciders;
+
+WIDE_INLINE int fact_count(uint32_t role) {
+    if (role == THRONG_RUNNER) {
+        return DECIDER_GHOSTS + ROLES - 1;
+    }
+    return role == THRONG_INKY ? DECIDER_FACTS : DECIDER_BLINKY;
+}
+
+WIDE_INLINE void store_packed(uint32_t *to, WidePacking packing, WideInt value) {
+    wide_store_int(to, (WideInt)wide_pack(packing, (WideFloat)value));
+}
+
+WIDE_INLINE WideInt signs_of(WideInt tile, uint32_t number) {
+    return tile >> (int32_t)(TILE_SIGN_SHIFT + SIGN_BITS * number) & SIGN_MASK;
+}
+
+// Returns those whose patience is gone.
+WIDE_INLINE WideMask note_headway(const Rows *rows, uint32_t role, WideMask homing, Tiles to_home) {
+    uint32_t *timers = &rows->block->timer[role][rows->lane];
+    const WideInt before = wide_load_int(timers), away = city_blocks(to_home);
+    const WideInt noted =
+        wide_select_int(wide_int_less(away, before >> HEADWAY_SHIFT),
+                        away << HEADWAY_SHIFT | rows->haunt->def.patience, before - 1);
+    const WideInt after =
+        wide_select_int(wide_and(homing, is_positive(before & HEADWAY_PATIENCE)), noted, before);
+    wide_store_int(timers, after);
+    return wide_and(homing, is_zero(after & HEADWAY_PATIENCE));
+}
+
+WIDE_INLINE WideMask gather_runner_facts(const Rows *rows, WideInt *facts) {
+    WIDE_UNROLL
+    for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
+        facts[DECIDER_GHOSTS + role - 1] = wide_load_int(&rows->scratch->was[role][rows->lane]) |
+                                           load_movers(rows, role).state << GHOST_STATE_SHIFT;
+    }
+    return is_positive(wide_load_int(&rows->block->timer[THRONG_RUNNER][rows->lane]));
+}
+
+WIDE_INLINE WideMask gather_ghost_facts(const Rows *rows, uint32_t role, WideMask returning,
+                                        WideInt *facts) {
+    const Mazes *mazes = &rows->haunt->mazes;
+    const Movers runners = load_movers(rows, THRONG_RUNNER),
+                 blinkys = load_movers(rows, THRONG_BLINKY);
+    facts[DECIDER_RUNNER] = runners.ahead;
+    facts[DECIDER_RUNNER + 1] = runners.motion;
+    facts[DECIDER_POST] = load_posts(rows, role);
+    facts[DECIDER_BLINKY] = blinkys.ahead;
+    facts[DECIDER_BLINKY + 1] = blinkys.motion;
+    return note_headway(
+        rows, role, returning,
+        tiles_between(tiles_of(mazes, facts[DECIDER_AHEAD]), tiles_of(mazes, facts[DECIDER_POST])));
+}
+
+// Turns those of a role who have no choice, and returns how many have one.
+WIDE_INLINE uint32_t find_deciders(const Leg *leg, uint32_t role, Deciders *deciders) {
+    uint32_t count = 0;
+    for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += WIDE_LANES) {
+        const Rows rows = rows_at(leg, row);
+        uint32_t *turns = &rows.scratch->turn[role][rows.lane];
+        const Movers movers = load_movers(&rows, role);
+        const WideInt tile = wide_load_int(turns);
+        wide_store_int(&rows.scratch->was[role][rows.lane], nearest_places(rows.haunt, &movers));
+        const WideMask meeting =
+            wide_and_not(wide_int_less(movers.gap, wide_lookup(leg->travel, movers.state)),
+                         is_state(movers.state, THRONG_GHOST_DEAD));
+        const WideInt forced =
+            tile >> (TILE_SIGN_SHIFT + SIGN_BITS * (movers.turn & WAY_MASK)) & SIGN_MASK;
+        WideInt turn = wide_select_int(meeting, forced, wide_splat_int(TURN_NONE));
+        WideInt facts[DECIDER_FACTS] = {wide_lane_numbers() + (int32_t)(row - leg->rows.begin),
+                                        movers.ahead, movers.motion, tile};
+        WideMask flagged;
+        if (role == THRONG_RUNNER) {
+            const WideMask powered =
+                wide_and(is_zero(signs_of(tile, SIGN_POWER)), is_positive(tile & TILE_LINKS));
+            turn |= wide_keep_int(wide_and(meeting, powered), wide_splat_int(TURN_POWERED));
+            flagged = gather_runner_facts(&rows, facts);
+        } else {
+            flagged = gather_ghost_facts(
+                &rows, role, wide_and(meeting, is_state(movers.state, THRONG_GHOST_RETURN)), facts);
+        }
+        wide_store_int(turns, turn);
+        facts[DECIDER_ROW] |= wide_keep_int(flagged, wide_splat_int(ROW_FLAG));
+        const WidePacking packing =
+            wide_packing(wide_bits(wide_and_not(meeting, is_zero(signs_of(tile, SIGN_NO_CHOICE)))));
+        WIDE_UNROLL
+        for (int fact = 0; fact < DECIDER_FACTS; fact++) {
+            if (fact < fact_count(role)) {
+                store_packed(&deciders->facts[fact][count], packing, facts[fact]);
+            }
+        }
+        count += packing.count;
+        if (role == THRONG_CLYDE) {
+            fetch_next_chunk(leg, row);
+        }
+    }
+    for (int fact = 0; fact < fact_count(role); fact++) {
+        wide_store_int(&deciders->facts[fact][count], wide_splat_int(0));
+    }
+    return count;
+}
+
+// A vector of deciders.
+typedef struct Choices {
+    const Leg *leg;
+    const Deciders *deciders;
+    uint32_t at;
+    Movers movers;
+    WideInt row, tile, ways;
+    WideMask flagged;
+} Choices;
+
+WIDE_INLINE WideInt fact_of(const Choices *choices, uint32_t fact) {
+    return wide_load_int(&choices->deciders->facts[fact][choices->at]);
+}
+
+WIDE_INLINE Movers movers_in_facts(const Choices *choices, uint32_t first) {
+    return movers_of(fact_of(choices, first), fact_of(choices, first + 1));
+}
+
+WIDE_INLINE Choices choices_at(const Leg *leg, const Deciders *deciders, uint32_t at) {
+    static const uint32_t not_back[TURNS] = {11, 7, 14, 13, 11, 7, 14, 13};
+    Choices choices = {leg, deciders, at};
+    choices.movers = movers_in_facts(&choices, DECIDER_AHEAD);
+    choices.row = fact_of(&choices, DECIDER_ROW) & (ROW_FLAG - 1);
+    choices.tile = fact_of(&choices, DECIDER_TILE);
+    choices.ways = choices.tile & wide_lookup(not_back, choices.movers.turn);
+    choices.flagged = is_positive(fact_of(&choices, DECIDER_ROW) & ROW_FLAG);
+    return choices;
+}
+
+// In fine units.
+WIDE_INLINE Tiles spots_of(const Haunt *haunt, Movers movers) {
+    const Mazes *mazes = &haunt->mazes;
+    const Tiles tile = tiles_of(mazes, nearest_places(haunt, &movers));
+    const WideInt past_centre =
+        wide_keep_int(is_behind(haunt, &movers), wide_splat_int(FINE_TILE)) - movers.gap;
+    return (Tiles){
+        (tile.x << FINE_BITS) + wide_times_sign(past_centre, wide_lookup(mazes->dx, movers.turn)),
+        (tile.y << FINE_BITS) + wide_times_sign(past_centre, wide_lookup(mazes->dy, movers.turn))};
+}
+
+WIDE_INLINE WideInt round_to_tile(WideInt fine, uint32_t side) {
+    return wide_clamp_int((fine + FINE_HALF) >> FINE_BITS, 0, (int32_t)side - 1);
+}
+
+WIDE_INLINE WideInt chase_targets(const Choices *choices, uint32_t role) {
+    const Haunt *haunt = choices->leg->haunt;
+    const Mazes *mazes = &haunt->mazes;
+    const Movers runners = movers_in_facts(choices, DECIDER_RUNNER);
+    if (role == THRONG_BLINKY) {
+        return nearest_places(haunt, &runners);
+    }
+    const Tiles runner = spots_of(haunt, runners);
+    if (role == THRONG_CLYDE) {
+        const Tiles fine = tiles_between(spots_of(haunt, choices->movers), runner);
+        const WideVec2 apart = {__builtin_convertvector(fine.x, WideFloat),
+                                __builtin_convertvector(fine.y, WideFloat)};
+        const WideMask bold =
+            wide_less_equal(wide_splat(haunt->rules.clyde_squared), wide2_dot(apart, apart));
+        return wide_keep_int(bold, nearest_places(haunt, &runners));
+    }
+    const WideInt lead = wide_splat_int(
+        FINE_TILE * (role == THRONG_PINKY ? haunt->def.pinky_lead : haunt->def.inky_lead));
+    Tiles aim = {runner.x + wide_times_sign(lead, wide_lookup(mazes->dx, runners.turn)),
+                 runner.y + wide_times_sign(lead, wide_lookup(mazes->dy, runners.turn))};
+    if (role == THRONG_INKY) {
+        aim = tiles_between(spots_of(haunt, movers_in_facts(choices, DECIDER_BLINKY)),
+                            (Tiles){aim.x + aim.x, aim.y + aim.y});
+    }
+    return round_to_tile(aim.y, mazes->height) << (int32_t)mazes->shift |
+           round_to_tile(aim.x, mazes->width);
+}
+
+// One step changes the squared distance by twice the offset along it, so no square is needed.
+// Keys stay positive and finite as floats, as wide_key_min asks.
+WIDE_INLINE WideInt straight_line_ways(const Mazes *mazes, WideInt ways, Tiles offset) {
+    enum {
+        OPEN = 1 << 24,
+        CLOSED_BIT = 28,
+        CLOSED = 1 << CLOSED_BIT
+    };
+    const WideInt up = offset.y * WAYS;
+    const WideInt across = wide_times_sign(offset.x * WAYS, wide_splat_int((int32_t)mazes->dx[1]));
+    const WideBits closed = (WideBits)~ways;
+    const WideInt first = (WideInt)(closed << CLOSED_BIT & CLOSED) + (OPEN - up);
+    const WideInt second = (WideInt)(closed << (CLOSED_BIT - 1) & CLOSED) + (OPEN + 1 - across);
+    const WideInt third = (WideInt)(closed << (CLOSED_BIT - 2) & CLOSED) + (OPEN + 2 + up);
+    const WideInt fourth = (WideInt)(closed << (CLOSED_BIT - 3) & CLOSED) + (OPEN + 3 + across);
+    return wide_key_min(wide_key_min(first, second), wide_key_min(third, fourth)) & WAY_MASK;
+}
+
+WIDE_INLINE WideInt ways_by_sign(const Choices *choices, uint32_t number) {
+    const WideInt sign = signs_of(choices->tile, number), best = sign & WAY_MASK;
+    const WideInt back = (choices->movers.turn & WAY_MASK) ^ WAY_BACK;
+    return wide_select_int(wide_int_equal(best, back), sign >> 2, best);
+}
+
+// Among two or three.
+WIDE_INLINE WideInt random_ways(const Choices *choices, uint32_t role) {
+    static const uint32_t way_of_bit[8] = {[1] = 0, [2] = 1, [4] = 2, [8 % 8] = 3};
+    const WideBits seats = ((WideBits)choices->row + choices->leg->rows.begin) * ROLES + role;
+    const WideInt draw = (WideInt)draw_for(choices->leg, seats);
+    const WideInt from_second = without_first(choices->ways), third = without_first(from_second);
+    const WideInt scaled = draw + draw + wide_keep_int(is_positive(third), draw);
+    const WideInt rest =
+        wide_select_int(is_below(scaled, DRAW_RANGE), choices->ways,
+                        wide_select_int(is_below(scaled, 2 * DRAW_RANGE), from_second, third));
+    return wide_lookup(way_of_bit, rest & -rest);
+}
+
+WIDE_INLINE WideMask at_warp(const Choices *choices) {
+    return is_positive(choices->tile & TILE_LINKS << TILE_WARP_SHIFT);
+}
+
+// Choices by true distance, or in a straight line at a warp, are referred to scalar code.
+typedef struct Verdicts {
+    WideInt way;
+    WideMask referred;
+    WideInt steering, target; // of those referred
+} Verdicts;
+
+WIDE_INLINE Verdicts runner_verdicts(const Choices *choices) {
+    const Haunt *haunt = choices->leg->haunt;
+    const Mazes *mazes = &haunt->mazes;
+    const Tiles own = tiles_of(mazes, nearest_places(haunt, &choices->movers));
+    const int32_t place_bits = (1 << GHOST_STATE_SHIFT) - 1;
+    WideInt nearest = wide_splat_int(INT32_MAX), minded = choices->movers.ahead;
+    WIDE_UNROLL
+    for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
+        const WideInt ghost = fact_of(choices, DECIDER_GHOSTS + role - 1);
+        const WideInt apart = city_blocks(tiles_between(own, tiles_of(mazes, ghost & place_bits)));
+        const WideMask nearer = wide_and(is_below(ghost, THRONG_GHOST_DEAD << GHOST_STATE_SHIFT),
+                                         wide_int_less(apart, nearest));
+        nearest = wide_select_int(nearer, apart, nearest);
+        minded = wide_select_int(nearer, ghost, minded);
+    }
+    const WideMask hunting = is_state(minded >> GHOST_STATE_SHIFT, THRONG_GHOST_FRIGHTENED);
+    const WideMask hungry =
+        wide_and_not(is_positive(signs_of(choices->tile, SIGN_POWER)), choices->flagged);
+    const WideMask safe = wide_int_less(wide_splat_int(haunt->def.flee_distance), nearest);
+    const WideMask seeking = wide_and(wide_and_not(hungry, hunting), safe);
+    const Tiles ghost = tiles_of(mazes, minded & place_bits),
+                centre = tiles_of(mazes, choices->movers.ahead);
+    const Tiles offset =
+        select_tiles(hunting, tiles_between(centre, ghost), tiles_between(ghost, centre));
+    return (Verdicts){
+        wide_select_int(seeking, ways_by_sign(choices, SIGN_POWER),
+                        straight_line_ways(mazes, choices->ways, offset)),
+        wide_and_not(at_warp(choices), seeking),
+        wide_select_int(hunting, wide_splat_int(STEER_TOWARD), wide_splat_int(STEER_AWAY)),
+        minded & place_bits};
+}
+
+WIDE_INLINE Verdicts ghost_verdicts(const Choices *choices, uint32_t role) {
+    const Haunt *haunt = choices->leg->haunt;
+    const Mazes *mazes = &haunt->mazes;
+    const WideMask chasing = is_state(choices->movers.state, THRONG_GHOST_CHASE);
+    const WideMask frightened = is_state(choices->movers.state, THRONG_GHOST_FRIGHTENED);
+    const WideInt way =
+        wide_select_int(frightened, random_ways(choices, role), ways_by_sign(choices, role));
+    const WideInt target =
+        wide_select_int(chasing, chase_targets(choices, role), fact_of(choices, DECIDER_POST));
+    if (haunt->def.pathing == THRONG_PATHING_SHORTEST) {
+        return (Verdicts){way, chasing, wide_splat_int(STEER_SHORTEST), target};
+    }
+    const Tiles offset =
+        tiles_between(tiles_of(mazes, choices->movers.ahead), tiles_of(mazes, target));
+    const WideMask settled = wide_or(frightened, choices->flagged);
+    return (Verdicts){
+        wide_select_int(settled, way, straight_line_ways(mazes, choices->ways, offset)),
+        wide_and_not(at_warp(choices), settled), wide_splat_int(STEER_TOWARD), target};
+}
+
+typedef struct Referrals {
+    uint32_t count;
+    // The row within the chunk, above its role and steering.
+    uint32_t who[ROLES * THR_CHUNK + WIDE_LANES], targets[ROLES * THR_CHUNK + WIDE_LANES];
+} Referrals;
+
+enum {
+    WHO_ROLE_SHIFT = 3,
+    WHO_ROW_SHIFT = 6,
+    WHO_MASK = 7,
+};
+
+WIDE_INLINE void set_turn(BlockScratch *scratch, uint32_t row, uint32_t role, uint32_t turn) {
+    uint32_t *kept = &scratch[row / BLOCK_ROWS].turn[role][row % BLOCK_ROWS];
+    *kept = role == THRONG_RUNNER ? (*kept & TURN_POWERED) | turn : turn;
+}
+
+WIDE_INLINE void path_role(const Leg *leg, uint32_t role, Referrals *referrals) {
+    static const uint32_t warp_bits[TURNS] = {1 << TILE_WARP_SHIFT, 2 << TILE_WARP_SHIFT,
+                                              4 << TILE_WARP_SHIFT, 8 << TILE_WARP_SHIFT};
+    Deciders deciders;
+    THR_VECTOR_ALIGNED uint32_t turns[THR_CHUNK];
+    const uint32_t count = find_deciders(leg, role, &deciders);
+    for (uint32_t at = 0; at < count; at += WIDE_LANES) {
+        const Choices choices = choices_at(leg, &deciders, at);
+        const Verdicts verdicts =
+            role == THRONG_RUNNER ? runner_verdicts(&choices) : ghost_verdicts(&choices, role);
+        const WideMask warps = is_positive(choices.tile & wide_lookup(warp_bits, verdicts.way));
+        wide_store_int(&turns[at], verdicts.way | wide_keep_int(warps, wide_splat_int(WAY_WARPS)));
+        const WideMask referred = wide_and(verdicts.referred, wide_first_lanes(count - at));
+        if (wide_any(referred)) {
+            const WidePacking packing = wide_packing(wide_bits(referred));
+            store_packed(&referrals->who[referrals->count], packing,
+                         choices.row << WHO_ROW_SHIFT | (int32_t)(role << WHO_ROLE_SHIFT) |
+                             verdicts.steering);
+            store_packed(&referrals->targets[referrals->count], packing, verdicts.target);
+            referrals->count += packing.count;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        set_turn(leg->worker->scratch, deciders.facts[DECIDER_ROW][i] % ROW_FLAG, role, turns[i]);
+    }
+    leg->worker->tally.decisions += count;
+}
+
+// Tables are far larger than the caches, so all of a chunk's entries are fetched before any is
+// read.
+static void settle_referrals(const Leg *leg, Referrals *referrals) {
+    const Haunt *haunt = leg->haunt;
+    for (int pass = haunt->mazes.table_keys ? 0 : 1; pass < 2; pass++) {
+        for (uint32_t i = 0; i < referrals->count; i++) {
+            const uint32_t who = referrals->who[i], role = who >> WHO_ROLE_SHIFT & WHO_MASK;
+            const uint32_t row = leg->rows.begin + (who >> WHO_ROW_SHIFT);
+            const Lair *lair = lair_at(haunt, row);
+            const Mover mover = mover_at(haunt, row, role);
+            const Aim aim = {(Steering)(who & WHO_MASK), referrals->targets[i]};
+
+            const bool tabled = aim.steering == STEER_SHORTEST && lair->table;
+            if (pass == 0 && tabled) {
+                referrals->targets[i] = table_entry(&haunt->mazes, lair, mover.ahead, aim.target);
+                __builtin_prefetch(lair->table + referrals->targets[i] / 2);
+            } else if (tabled) {
+                const uint32_t way = way_by_sign(table_sign(lair, referrals->targets[i]),
+                                                 mover_turn(mover) & WAY_MASK);
+                set_turn(leg->worker->scratch, who >> WHO_ROW_SHIFT, role,
+                         turn_of(haunt->mazes.tiles[lair->base + mover.ahead], way));
+            } else if (pass == 1) {
+                set_turn(leg->worker->scratch, who >> WHO_ROW_SHIFT, role,
+                         thr_decide(leg, lair, mover, aim));
+            }
+        }
+    }
+}
+
+void WIDE_NAME(thr_ghosts_path)(const Leg *leg) {
+    Referrals referrals;
+    referrals.count = 0;
+    fetch_tiles(leg);
+    // The runners come last, since they read where the ghosts are.
+    path_role(leg, THRONG_BLINKY, &referrals);
+    path_role(leg, THRONG_PINKY, &referrals);
+    path_role(leg, THRONG_INKY, &referrals);
+    path_role(leg, THRONG_CLYDE, &referrals);
+    path_role(leg, THRONG_RUNNER, &referrals);
+    settle_referrals(leg, &referrals);
+}
