@@ -160,12 +160,12 @@ WIDE_INLINE uint32_t find_deciders(const Leg *leg, uint32_t role, Deciders *deci
 
 // A vector of deciders.
 typedef struct Choices {
-    const Leg *leg;
-    const Deciders *deciders;
-    uint32_t at;
     Movers movers;
     WideInt row, tile, ways;
     WideMask flagged;
+    uint32_t at;
+    const Leg *leg;
+    const Deciders *deciders;
 } Choices;
 
 WIDE_INLINE WideInt fact_of(const Choices *choices, uint32_t fact) {
@@ -178,7 +178,7 @@ WIDE_INLINE Movers movers_in_facts(const Choices *choices, uint32_t first) {
 
 WIDE_INLINE Choices choices_at(const Leg *leg, const Deciders *deciders, uint32_t at) {
     static const uint32_t not_back[TURNS] = {11, 7, 14, 13, 11, 7, 14, 13};
-    Choices choices = {leg, deciders, at};
+    Choices choices = {.at = at, .leg = leg, .deciders = deciders};
     choices.movers = movers_in_facts(&choices, DECIDER_AHEAD);
     choices.row = fact_of(&choices, DECIDER_ROW) & (ROW_FLAG - 1);
     choices.tile = fact_of(&choices, DECIDER_TILE);
