@@ -5,7 +5,7 @@ static void WIDE_NAME(ghosts_move)(const Leg *leg) {
     ChunkLanes dead[ROLES] = {0};
     for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += WIDE_LANES) {
         const Rows rows = rows_at(leg, row);
-        WIDE_UNROLL
+        ROLE_UNROLL
         for (uint32_t role = 0; role < ROLES; role++) {
             const Movers movers = load_movers(&rows, role);
             const WideMask flying = is_state(movers.state, THRONG_GHOST_DEAD);
@@ -64,7 +64,7 @@ static void WIDE_NAME(ghosts_touch)(const Leg *leg) {
         pass_time(&rows, THRONG_RUNNER, &runners, to);
         WideMask meets = is_positive(wide_load_int(&rows.scratch->turn[THRONG_RUNNER][rows.lane]) &
                                      TURN_POWERED);
-        WIDE_UNROLL
+        ROLE_UNROLL
         for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
             const Movers ghosts = load_movers(&rows, role);
             const WideInt place = nearest_places(rows.haunt, &ghosts);

@@ -7,6 +7,14 @@
 
 LegPhase WIDE_NAME(thr_ghosts_path);
 
+// Unrolled, but for builds that only check: instrumented or emulated, five copies of a kernel take
+// minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(THRONG_AVX512_INTRINSICS)
+#define ROLE_UNROLL _Pragma("GCC unroll 1")
+#else
+#define ROLE_UNROLL WIDE_UNROLL
+#endif
+
 WIDE_INLINE WideMask is_zero(WideInt value) {
     return wide_int_equal(value, wide_splat_int(0));
 }

@@ -15,7 +15,7 @@ static void fetch_tiles(const Leg *leg) {
         BlockScratch *scratch = scratch_at(leg, row);
         for (uint32_t lane = 0; lane < BLOCK_ROWS; lane++) {
             const uint32_t *tiles = mazes->tiles + mazes->lairs[block->lair[lane]].base;
-            WIDE_UNROLL
+            ROLE_UNROLL
             for (uint32_t role = 0; role < ROLES; role++) {
                 scratch->turn[role][lane] = tiles[block->ahead[role][lane]];
             }
@@ -87,7 +87,7 @@ WIDE_INLINE WideMask note_headway(const Rows *rows, uint32_t role, WideMask homi
 }
 
 WIDE_INLINE WideMask gather_runner_facts(const Rows *rows, WideInt *facts) {
-    WIDE_UNROLL
+    ROLE_UNROLL
     for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
         facts[DECIDER_GHOSTS + role - 1] = wide_load_int(&rows->scratch->was[role][rows->lane]) |
                                            load_movers(rows, role).state << GHOST_STATE_SHIFT;
@@ -141,7 +141,7 @@ WIDE_INLINE uint32_t find_deciders(const Leg *leg, uint32_t role, Deciders *deci
         facts[DECIDER_ROW] |= wide_keep_int(flagged, wide_splat_int(ROW_FLAG));
         const WidePacking packing =
             wide_packing(wide_bits(wide_and_not(meeting, is_zero(signs_of(tile, SIGN_NO_CHOICE)))));
-        WIDE_UNROLL
+        ROLE_UNROLL
         for (int fact = 0; fact < DECIDER_FACTS; fact++) {
             if (fact < fact_count(role)) {
                 store_packed(&deciders->facts[fact][count], packing, facts[fact]);
@@ -284,7 +284,7 @@ WIDE_INLINE Verdicts runner_verdicts(const Choices *choices) {
     const Tiles own = tiles_of(mazes, nearest_places(haunt, &choices->movers));
     const int32_t place_bits = (1 << GHOST_STATE_SHIFT) - 1;
     WideInt nearest = wide_splat_int(INT32_MAX), minded = choices->movers.ahead;
-    WIDE_UNROLL
+    ROLE_UNROLL
     for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
         const WideInt ghost = fact_of(choices, DECIDER_GHOSTS + role - 1);
         const WideInt apart = city_blocks(tiles_between(own, tiles_of(mazes, ghost & place_bits)));
@@ -409,10 +409,9 @@ void WIDE_NAME(thr_ghosts_path)(const Leg *leg) {
     referrals.count = 0;
     fetch_tiles(leg);
     // The runners come last, since they read where the ghosts are.
-    path_role(leg, THRONG_BLINKY, &referrals);
-    path_role(leg, THRONG_PINKY, &referrals);
-    path_role(leg, THRONG_INKY, &referrals);
-    path_role(leg, THRONG_CLYDE, &referrals);
-    path_role(leg, THRONG_RUNNER, &referrals);
+    ROLE_UNROLL
+    for (uint32_t order = 0; order < ROLES; order++) {
+        path_role(leg, (order + 1) % ROLES, &referrals);
+    }
     settle_referrals(leg, &referrals);
 }
