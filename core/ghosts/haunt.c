@@ -32,7 +32,7 @@ static HauntRules rules_of(const ThrongGhostDef *def, const Mazes *mazes) {
 }
 
 size_t throng_bytes_per_mover(void) {
-    return (sizeof(RowBlock) / BLOCK_ROWS + sizeof(RowNote)) / ROLES + sizeof(uint32_t);
+    return (sizeof(RowBlock) / BLOCK_ROWS + sizeof(RowNote) + ROLES - 1) / ROLES + sizeof(uint32_t);
 }
 
 bool thr_haunt_reserve(Haunt *haunt, size_t movers, size_t rows, ThrongError *error) {
