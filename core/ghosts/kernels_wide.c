@@ -1,0 +1,85 @@
+// The phases `move` and `touch`, with a lane for each pack.
+#include "ghosts/kernels_wide.h"
+
+static void WIDE_NAME(ghosts_move)(const Leg *leg) {
+    ChunkLanes dead[ROLES] = {0};
+    for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += WIDE_LANES) {
+        const Rows rows = rows_at(leg, row);
+        ROLE_UNROLL
+        for (uint32_t role = 0; role < ROLES; role++) {
+            const Movers movers = load_movers(&rows, role);
+            const WideMask flying = is_state(movers.state, THRONG_GHOST_DEAD);
+            const WideInt turn =
+                wide_load_int(&rows.scratch->turn[role][rows.lane]) & (TURN_POWERED - 1);
+            const WideMask turning = is_below(turn, TURN_NONE);
+            const WideInt left = movers.gap - wide_lookup(leg->travel, movers.state);
+            const WideInt glided =
+                movers.motion - movers.gap + wide_keep_int(is_positive(left), left);
+            const WideInt turned =
+                (movers.motion & ~MOTION_COURSE) + (turn << MOTION_TURN_SHIFT) + left + FINE_TILE;
+            wide_store_int(
+                &rows.block->motion[role][rows.lane],
+                wide_select_int(turning, turned, wide_select_int(flying, movers.motion, glided)));
+            wide_store_int(&rows.block->ahead[role][rows.lane],
+                           movers.ahead +
+                               wide_keep_int(turning, wide_lookup(rows.haunt->mazes.steps, turn)));
+            chunk_lanes_add(&dead[role], row - leg->rows.begin, flying);
+        }
+    }
+    for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
+        for (uint32_t at = 0; chunk_lanes_take(&dead[role], &at);) {
+            thr_fly_home(leg, leg->rows.begin + at, role);
+        }
+    }
+}
+
+WIDE_INLINE void pass_time(const Rows *rows, uint32_t role, const Movers *movers, WideInt place) {
+    const HauntRules *rules = &rows->haunt->rules;
+    uint32_t *timers = &rows->block->timer[role][rows->lane];
+    const WideInt ticks = wide_lookup(rows->leg->ticks, movers->state);
+    const WideInt left = wide_load_int(timers) - ticks;
+    if (role == THRONG_RUNNER) {
+        wide_store_int(timers, wide_keep_int(is_positive(left), left));
+        return;
+    }
+    const WideMask home = wide_and(is_state(movers->state, THRONG_GHOST_RETURN),
+                                   wide_int_equal(place, load_posts(rows, role)));
+    const WideMask over = wide_or(home, wide_and_not(is_positive(ticks), is_positive(left)));
+    const WideInt next = wide_lookup(rules->next_state, movers->state);
+    wide_store_int(timers,
+                   wide_select_int(over, wide_lookup(rules->first_timer[role], next), left));
+    wide_store_int(&rows->block->motion[role][rows->lane],
+                   movers->motion ^ wide_keep_int(over, next ^ movers->state)
+                                        << MOTION_STATE_SHIFT);
+}
+
+// Few packs have a touch or a power tile in any one leg, and those go to the reference code.
+static void WIDE_NAME(ghosts_touch)(const Leg *leg) {
+    ChunkLanes meetings = {0};
+    for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += WIDE_LANES) {
+        const Rows rows = rows_at(leg, row);
+        const Movers runners = load_movers(&rows, THRONG_RUNNER);
+        const WideInt from = wide_load_int(&rows.scratch->was[THRONG_RUNNER][rows.lane]);
+        const WideInt to = nearest_places(rows.haunt, &runners);
+        pass_time(&rows, THRONG_RUNNER, &runners, to);
+        WideMask meets = is_positive(wide_load_int(&rows.scratch->turn[THRONG_RUNNER][rows.lane]) &
+                                     TURN_POWERED);
+        ROLE_UNROLL
+        for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
+            const Movers ghosts = load_movers(&rows, role);
+            const WideInt place = nearest_places(rows.haunt, &ghosts);
+            const WideInt was = wide_load_int(&rows.scratch->was[role][rows.lane]);
+            const WideMask swapped = is_zero((place ^ from) | (was ^ to));
+            meets = wide_or(meets, wide_and(wide_or(wide_int_equal(place, to), swapped),
+                                            is_below(ghosts.state, THRONG_GHOST_DEAD)));
+            pass_time(&rows, role, &ghosts, place);
+        }
+        chunk_lanes_add(&meetings, row - leg->rows.begin, meets);
+    }
+    for (uint32_t at = 0; chunk_lanes_take(&meetings, &at);) {
+        thr_meet(leg, (Span){leg->rows.begin + at, leg->rows.begin + at + 1});
+    }
+}
+
+const HauntKernels WIDE_NAME(thr_haunt_kernels) = {WIDE_NAME(thr_ghosts_path),
+                                                   WIDE_NAME(ghosts_move), WIDE_NAME(ghosts_touch)};
