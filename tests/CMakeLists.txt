@@ -16,7 +16,9 @@ include(CheckCSourceRuns)
 check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512f\"); }" CPU_HAS_AVX512)
 if(THRONG_X86_64 AND NOT CPU_HAS_AVX512 AND NOT THRONG_SANITIZE)
     find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h REQUIRED)
-    throng_add_kernels(throng_emulated AVX512 -O1 -g0 -Wno-psabi)
+    throng_add_kernels(throng_emulated AVX512)
+    target_compile_options(throng_emulated PRIVATE
+        -O1 -g0 -Wno-psabi $<$<C_COMPILER_ID:GNU>:-fno-schedule-insns>)
     target_sources(throng_emulated PRIVATE support/avx512_emulated.c)
     target_include_directories(throng_emulated PRIVATE .)
     target_compile_definitions(throng_emulated PRIVATE

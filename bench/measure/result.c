@@ -24,7 +24,7 @@ void result_record(Result *result, const ThrongWorld *world, const References *r
     result->agents = throng_world_agent_count(world);
     result->steps = stats.steps;
     result->threads = stats.threads;
-    result->isa = throng_world_def(world)->isa;
+    result->isa = stats.isa;
     result->rays = stats.rays;
     memcpy(result->quality, stats.quality, sizeof stats.quality);
     result->quality_count = stats.quality_count;

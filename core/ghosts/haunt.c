@@ -1,4 +1,5 @@
 // The model's memory, and its step.
+#include "base/dispatch.h"
 #include "base/error.h"
 #include "base/random.h"
 #include "ghosts/step.h"
@@ -156,19 +157,8 @@ float thr_haunt_speed(const ThrongGhostDef *def, uint32_t state) {
 }
 
 // The tuned kernels take a row for a pack.
-static const HauntKernels *kernels_for(const Haunt *haunt) {
-    switch (haunt->longest_pack > 1 ? THRONG_ISA_REFERENCE : haunt->world->isa) {
-#ifdef __x86_64__
-    case THRONG_ISA_SSE2:
-        return &thr_haunt_kernels_sse2;
-    case THRONG_ISA_AVX2:
-        return &thr_haunt_kernels_avx2;
-    case THRONG_ISA_AVX512:
-        return &thr_haunt_kernels_avx512;
-#endif
-    default:
-        return &thr_haunt_kernels_reference;
-    }
+ThrongIsa thr_haunt_isa(const Haunt *haunt) {
+    return haunt->longest_pack > 1 ? THRONG_ISA_REFERENCE : haunt->world->isa;
 }
 
 typedef struct HauntStep {
@@ -213,7 +203,7 @@ static void begin_leg(Leg *leg, const HauntStep *step, uint32_t number) {
 static void step_chunks(void *context, int worker) {
     const HauntStep *step = context;
     const Haunt *haunt = step->haunt;
-    const HauntKernels *kernels = kernels_for(haunt);
+    const HauntKernels *kernels = THR_KERNELS_FOR(thr_haunt_kernels, thr_haunt_isa(haunt));
     Leg leg = {.haunt = haunt, .worker = &haunt->workers[worker]};
     memcpy(leg.travel, step->travel, sizeof leg.travel);
     PhaseClock *clock = &leg.worker->clock;

@@ -204,4 +204,7 @@ static inline Spot mover_spot(const Haunt *haunt, Mover mover) {
 // The place that a ghost steers for, unless it waits or is frightened.
 bool thr_ghost_target(const Haunt *haunt, uint32_t row, uint32_t role, uint32_t *target);
 
+// The instruction set that its steps really use.
+ThrongIsa thr_haunt_isa(const Haunt *haunt);
+
 #endif

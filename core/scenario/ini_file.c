@@ -104,8 +104,8 @@ bool thr_ini_apply(Text *text, Settings *settings, ThrongError *error) {
     int bad_line = ini_parse_stream(feed_line, &reading, take_key, &reading);
     if (bad_line == 0) {
         return reading.any_key || THR_REFUSE(error,
-                                             "%s: the scenario is empty; it needs at least [crowd] "
-                                             "agents_file or [scenario] agents",
+                                             "%s: the scenario is empty; it needs at least a count "
+                                             "of agents, or an agents_file",
                                              text->path);
     }
     if ((uint32_t)bad_line != reading.failed_line) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "scenario/number.h"
+#include "scenario/table.h"
 
 #include <math.h>
 #include <string.h>
@@ -131,16 +132,6 @@ static int choice_of(const char *const *choices, const char *text) {
     return -1;
 }
 
-static bool refuse_choice(const Key *key, const char *text, ThrongError *error) {
-    char list[200] = "";
-    for (const char *const *choice = key->choices; *choice; choice++) {
-        const char *before = choice[1] ? ", " : " or ";
-        size_t used = strlen(list);
-        (void)snprintf(list + used, sizeof list - used, "%s%s", used ? before : "", *choice);
-    }
-    return THR_REFUSE(error, "%s is '%.60s'; it must be %s", key->name, text, list);
-}
-
 static bool parse_real(const Key *key, const char *text, double *real, ThrongError *error) {
     Number number;
     if (!thr_parse_number(key->name, text, &number, error)) {
@@ -205,7 +196,7 @@ static bool parse_value(const Key *key, const char *text, const char *folder, Va
                THR_REFUSE(error, "%s is '%.60s'; it must be on or off", key->name, text);
     case VALUE_CHOICE:
         value->whole = choice_of(key->choices, text);
-        return value->whole >= 0 || refuse_choice(key, text, error);
+        return value->whole >= 0 || thr_refuse_word(key->name, text, key->choices, error);
     default:
         return parse_path(key, text, key->kind == VALUE_PATH ? folder : "", value, error);
     }

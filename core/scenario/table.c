@@ -143,6 +143,15 @@ static bool is_comment(const char *line) {
            !(word > 0 && (line[word + 1] == '!' || line[word + 1] == '?'));
 }
 
+// Under a first column of names, "#1,4,5" is as likely a row as a row put out of use.
+static bool may_be_a_row(const char *comment, const TableHeader *header) {
+    size_t cells = 1;
+    for (const char *at = comment; (at = strchr(at, header->separator)); at++) {
+        cells++;
+    }
+    return header->column_of_field[0] < 0 && cells >= header->named_fields;
+}
+
 static bool read_rows(Text *text, RowReading *reading) {
     struct csv_parser parser;
     if (csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL) != 0) {
@@ -151,6 +160,12 @@ static bool read_rows(Text *text, RowReading *reading) {
     csv_set_delim(&parser, (unsigned char)reading->header.separator);
     for (char *line = NULL; !reading->failed && (line = thr_text_next_line(text));) {
         if (!reading->open && is_comment(line)) {
+            reading->line = text->line;
+            reading->failed =
+                may_be_a_row(line, &reading->header) &&
+                !THR_REFUSE(
+                    reading->error,
+                    "this could be a comment or a row; delete it, or put its first cell in quotes");
             continue;
         }
         if (!reading->open) {

@@ -43,25 +43,48 @@ void thr_routes_destroy(Routes *routes);
 // The route to a marked tile.
 uint32_t thr_route_to(const Routes *routes, const TileMap *map, Tile destination);
 
+// In tiles from the field's corner.
+static inline Vec2 route_place(const Routes *routes, const Route *route, Vec2 position) {
+    return vec2_scale(vec2_sub(position, route->corner), routes->tiles_per_metre);
+}
+
+static inline Tile route_tile(const Route *route, Vec2 place) {
+    return (Tile){(uint32_t)thr_clamp(place.x, 0, route->last_tile.x),
+                  (uint32_t)thr_clamp(place.y, 0, route->last_tile.y)};
+}
+
+static inline uint8_t route_sign(const Route *route, Tile tile) {
+    return route->field[(size_t)tile.y * route->width + tile.x];
+}
+
 static inline uint8_t route_sign_at(const Routes *routes, uint32_t index, Vec2 position) {
     if (index == THR_NO_ROUTE) {
         return 0;
     }
     const Route *route = &routes->routes[index];
-    Vec2 tile = vec2_scale(vec2_sub(position, route->corner), routes->tiles_per_metre);
-    size_t x = (uint32_t)thr_clamp(tile.x, 0, route->last_tile.x);
-    size_t y = (uint32_t)thr_clamp(tile.y, 0, route->last_tile.y);
-    return route->field[y * route->width + x];
+    return route_sign(route, route_tile(route, route_place(routes, route, position)));
 }
 
 extern const Vec2 thr_route_far_ahead[ROUTE_HEADINGS];
+
+// For each tile off the middle of its own, against the length of thr_route_far_ahead. Without this
+// lean, a walker on a tile's very edge would meet the end of a wall squarely and stand for ever.
+#define ROUTE_LEAN 5e3F
 
 // From a position to its next waypoint: the goal where it is in sight, else a point far along the
 // route's heading. A heading, unlike a tile's centre, does not draw a crowd into single file.
 static inline Vec2 thr_route_waypoint(const Routes *routes, uint32_t index, Vec2 position,
                                       Vec2 goal) {
-    uint8_t sign = route_sign_at(routes, index, position);
-    return sign & ROUTE_ONWARD ? thr_route_far_ahead[sign & ROUTE_HEADING_MASK]
+    if (index == THR_NO_ROUTE) {
+        return vec2_sub(goal, position);
+    }
+    const Route *route = &routes->routes[index];
+    const Vec2 place = route_place(routes, route, position);
+    const Tile tile = route_tile(route, place);
+    const uint8_t sign = route_sign(route, tile);
+    const Vec2 to_middle = vec2_sub((Vec2){(float)tile.x + 0.5F, (float)tile.y + 0.5F}, place);
+    return sign & ROUTE_ONWARD ? vec2_add_scaled(thr_route_far_ahead[sign & ROUTE_HEADING_MASK],
+                                                 to_middle, ROUTE_LEAN)
                                : vec2_sub(goal, position);
 }
 

@@ -34,6 +34,7 @@ static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
 }
 
 static void step(ThrongWorld *world, float dt) {
+    world->totals.isa = thr_haunt_isa(world->ghosts);
     world->totals.threads =
         thr_haunt_step(world->ghosts, dt, world->step_number, world->totals.phases);
 }

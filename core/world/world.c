@@ -158,6 +158,7 @@ ThrongStats throng_world_stats(const ThrongWorld *world) {
     ThrongStats stats = {.steps = totals->steps,
                          .rays = totals->rays,
                          .threads = totals->threads ? totals->threads : world->def.threads,
+                         .isa = totals->isa ? totals->isa : world->def.isa,
                          .seconds = totals->seconds};
     double parallel = 0;
     for (int phase = 0; phase < THRONG_PHASE_SERIAL; phase++) {

@@ -10,6 +10,7 @@
 typedef struct WorldTotals {
     uint64_t steps, rays;
     int threads;
+    ThrongIsa isa; // THRONG_ISA_AUTO unless a model says which it used
     double seconds, phases[THRONG_PHASE_COUNT];
 } WorldTotals;
 

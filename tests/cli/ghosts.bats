@@ -48,3 +48,10 @@ write_hunt() {
         holds run.json '.quality.decisions_per_step > 20 and .peak_resident_bytes < 1073741824'
     done
 }
+
+@test "a pack that the tuned kernels cannot take is reported as run on the reference path" {
+    printf 'type octile\nheight 1\nwidth 5\nmap\n.....\n' >hall.map
+    printf 'x,y,role,heading\n0,0,runner,right\n3,0,blinky,left\n4,0,blinky,left\n' >pack.csv
+    throng run maze --map hall.map --set ghosts.agents_file=pack.csv --json run.json
+    holds run.json '.isa == "reference"'
+}

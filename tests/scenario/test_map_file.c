@@ -79,6 +79,14 @@ TEST(a_walker_takes_the_long_way_to_a_goal_just_behind_a_wall) {
     }
 }
 
+TEST(a_walker_on_a_tiles_edge_gets_past_the_corner_ahead) {
+    ThrongWorld *world = launch(on_map(HEADER(3, 8) "........\n....@@@@\n....@@@@\n",
+                                       "x,y,goal_x,goal_y\n3.7,2,7.5,2.5\n"));
+    run_steps(world, TEST_DT, 100);
+    CHECK_NEAR(walker_of(world, 0).x, 7.5, 0.01);
+    throng_world_destroy(world);
+}
+
 TEST(a_crowd_too_large_for_the_map_is_refused) {
     write_file("town.map", HEADER(2, 3) "..@\n...\n");
     throng_world_destroy(launch((Launch){"streets", "scenario.map=town.map scenario.agents=20"}));
@@ -92,4 +100,5 @@ RUN_TESTS(CASE(rows_count_down_and_only_the_open_letters_are_open),
           CASE(a_bad_map_is_refused_by_line_and_cause),
           CASE(a_walker_that_cannot_be_there_or_get_there_is_refused),
           CASE(a_walker_takes_the_long_way_to_a_goal_just_behind_a_wall),
+          CASE(a_walker_on_a_tiles_edge_gets_past_the_corner_ahead),
           CASE(a_crowd_too_large_for_the_map_is_refused))

@@ -74,6 +74,7 @@ TEST(a_bad_table_is_refused_by_line_and_cause) {
         {"x,y\n1,2\n#N/A,2\n", "agents.csv:3:", "x is '#N/A'"},
         {"x,y,radius\n1,2,1\n\n3,4,-1\n", "agents.csv:4:", "radius is -1"},
         {"x,y,speed\n1,2,1e300\n", "agents.csv:2:", "speed is"},
+        {"name,x,y\n# all, now\n#1,1,2\n", "agents.csv:3:", "a comment or a row"},
         {"x,y\n1,\n", "agents.csv:2:", "y is empty"},
         {"x,y,vx\n1,2,0\n1,2", "agents.csv:3:", "cut short"},
         {"x,y\n1,5,2,5\n", "agents.csv:2:", "more cells"},

@@ -104,6 +104,7 @@ void throng_snapshot_destroy(ThrongSnapshot *snapshot);
 typedef struct ThrongStats {
     uint64_t steps, rays;
     int threads;                       // as many as OpenMP granted to the last step
+    ThrongIsa isa;                     // that it really ran on
     double seconds;                    // wall clock of whole steps
     double phases[THRONG_PHASE_COUNT]; // the same time by phase
     // Whether the speed was earned, in each model's own figures. The first says most.
