@@ -41,7 +41,7 @@ static void WIDE_NAME(cars_move)(const CarStep *step, CarChunk *chunk) {
                     first, heading);
         wide_store(car_next_floats(step, CAR_SPEED) + first, speed);
         wide_store(stood_column + first, wide_select(done, stood, stood_before));
-        speeds += wide_truncate(wide_select(done, pace * CAR_SPEED_UNIT + 0.5F, zero));
+        speeds += wide_truncate(wide_select(done, pace * CAR_SPEED_UNIT, zero));
         overlapping += wide_ones(done) & wide_load_int(chunk->overlaps + at);
         stalled +=
             wide_ones(wide_and(done, wide_less_equal(wide_splat(CAR_STALLED_SECONDS), stood)));

@@ -126,10 +126,9 @@ static void WIDE_NAME(cast_at_walls)(const CarStep *step, CarChunk *chunk) {
     const Walls *walls = step->scene.walls;
     const uint32_t count = chunk->cars.end - chunk->cars.begin;
     // A loop of its own, so that its cache misses overlap.
-    Span near[THR_CHUNK_ROW];
-    for (uint32_t at = 0; walls->count > 0 && at < count + WIDE_LANES; at++) {
-        near[at] = at < count ? thr_walls_near(walls, step->bodies[chunk->cars.begin + at].position)
-                              : (Span){0, 0};
+    Span near[THR_CHUNK_ROW] = {{0}};
+    for (uint32_t at = 0; walls->count > 0 && at < count; at++) {
+        near[at] = thr_walls_near(walls, step->bodies[chunk->cars.begin + at].position);
         __builtin_prefetch(walls->members + near[at].begin);
     }
     for (uint32_t at = 0; at < count; at += WIDE_LANES) {
@@ -252,9 +251,9 @@ static void WIDE_NAME(cast_at_pairs)(const CarStep *step, CarChunk *chunk, Pairs
 
 // Cars of one strip. Spare lanes repeat the first, and are masked at the end.
 typedef struct CarBlock {
-    uint32_t first, lanes;
     WideVec2 position, direction;
     WideFloat length;
+    uint32_t first, lanes;
     float reach, hub; // how near the sight ray, or the centre, another's centre must be
 } CarBlock;
 
@@ -266,11 +265,11 @@ WIDE_INLINE CarBlock open_block(const CarStep *step, const CarChunk *chunk, uint
     WideFloat sight[4];
     wide_load_records(chunk->sight + (first - chunk->cars.begin), index, sight);
     const float reach = step->shape.size.reach + RAY_MARGIN;
-    return (CarBlock){first,
-                      lanes,
-                      wide_load_bodies(step->bodies + first, index).position,
+    return (CarBlock){wide_load_bodies(step->bodies + first, index).position,
                       {sight[0], sight[1]},
                       sight[2] + reach,
+                      first,
+                      lanes,
                       reach,
                       thr_max(step->shape.feeler_length, reach) + reach};
 }

@@ -155,7 +155,7 @@ void thr_car_move(const CarStep *step, CarChunk *chunk, uint32_t car) {
     car_next_floats(step, CAR_HEADING_Y)[car] = heading.y;
     car_next_floats(step, CAR_SPEED)[car] = speed;
     car_next_floats(step, CAR_STOOD)[car] = stood;
-    chunk->tally.speed += (int32_t)(fabsf(speed) * CAR_SPEED_UNIT + 0.5F);
+    chunk->tally.speed += (int32_t)(fabsf(speed) * CAR_SPEED_UNIT);
     chunk->tally.overlapping += chunk->overlaps[at];
     chunk->tally.stalled += stood >= CAR_STALLED_SECONDS;
 }

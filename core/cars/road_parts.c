@@ -23,10 +23,10 @@ typedef struct PartSearch {
     uint32_t found, top;
 } PartSearch;
 
-static void open_lane(PartSearch *search, uint32_t lane, uint32_t caller) {
-    search->marks[lane] = (Mark){search->found, search->found, UNSEEN, caller, search->top};
+static void open_lane(PartSearch *search, uint32_t found, uint32_t from) {
+    search->marks[found] = (Mark){search->found, search->found, UNSEEN, from, search->top};
     search->found++;
-    search->top = lane;
+    search->top = found;
 }
 
 static void close_part(PartSearch *search, uint32_t first) {

@@ -104,16 +104,13 @@ enum {
 
 // One worker's scratch. Arrays are indexed from the chunk's first car.
 typedef struct CarChunk {
-    Span cars;
-    CarTally tally;
-
     // From `aim`.
     THR_VECTOR_ALIGNED Sight sight[THR_CHUNK_ROW];
     float front_length[THR_CHUNK_ROW];
     // In traffic: the waypoints that the front ray may hit, filled up with one of no radius.
     uint32_t front[FRONT_LISTED][THR_CHUNK_ROW];
     float curvature[THR_CHUNK_ROW], to_line[THR_CHUNK_ROW], speed_limit[THR_CHUNK_ROW];
-    uint32_t leaving[THR_CHUNK_ROW], leaving_count; // the cars that re-enter after this move
+    uint32_t leaving[THR_CHUNK_ROW]; // the cars that re-enter after this move
     // From `rays`.
     float hit_distance[THRONG_CAR_RAYS][THR_CHUNK_ROW];
     uint32_t hit_what[THRONG_CAR_RAYS][THR_CHUNK_ROW], hit_row[THRONG_CAR_RAYS][THR_CHUNK_ROW];
@@ -122,6 +119,9 @@ typedef struct CarChunk {
     // From `drive`.
     float pedal[THR_CHUNK_ROW], steer[THR_CHUNK_ROW], least_speed[THR_CHUNK_ROW];
 
+    Span cars;
+    CarTally tally;
+    uint32_t leaving_count;
     Span last_runs[8]; // where the tuned search left off: a hint, by row, wrapped
 } CarChunk;
 

@@ -81,7 +81,7 @@ static void restored(ThrongWorld *world) {
 ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world) {
     const FleetTotals totals = world->cars ? world->cars->totals : (FleetTotals){0};
     const CarTally events = totals.events;
-    const bool stepped = totals.car_steps > 0;
+    const bool stepped = world->cars && totals.car_steps > 0;
     return (ThrongCarsQuality){
         .mean_speed = stepped ? totals.speed / totals.car_steps : NAN,
         .overlapping = stepped ? totals.overlapping / totals.car_steps : NAN,

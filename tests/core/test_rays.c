@@ -171,7 +171,7 @@ static double gap_to(int shape, Vec2 point, Vec2 centre, Vec2 heading) {
         return distance_to_wall((ThrongWall){-2, 0, 2, 0}, local.x, local.y);
     }
     return shape == 0 ? hypotf(local.x, local.y) - 1.5
-                      : fmax(fabsf(local.x) - 2, fabsf(local.y) - 1);
+                      : fmaxf(fabsf(local.x) - 2, fabsf(local.y) - 1);
 }
 
 TEST(each_shapes_formula_finds_where_marching_first_meets_it) {
