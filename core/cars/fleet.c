@@ -38,6 +38,11 @@ Fleet *thr_fleet_create(const ThrongWorldDef *world, const ThrongCarsDef *def, u
                 .driver = thr_driver_of(def),
                 .kernels = THR_KERNELS_FOR(thr_car_kernels, world->isa),
                 .block = block};
+    // A driver must not plan on more than its car can do, and keeps brakes in reserve.
+    ThrongTrafficDef *traffic = &fleet->def.traffic;
+    traffic->comfortable_acceleration =
+        thr_min(traffic->comfortable_acceleration, def->acceleration);
+    traffic->comfortable_braking = thr_min(traffic->comfortable_braking, def->braking / 2);
     if (!thr_store_create(&fleet->store, &world->allocator, capacity, fleet->driver->columns,
                           world->threads, error) ||
         !thr_slab_allocate(&fleet->team_block, &world->allocator, lay_out_team, fleet, "the cars",

@@ -10,8 +10,9 @@ enum {
 
 static bool can_be_granted(const Roads *roads, const LaneQueue *queues, uint32_t lane) {
 
+    const Turn *turn = &roads->turns[queues[lane].request];
     // Cars that re-enter do not see each other until they have, so they go one at a time.
-    return turn_has_room(&roads->turns[queues[lane].request], queues) &&
+    return turn_has_room(turn, queues, queues[turn->to].vacated) &&
            !(queues[lane].crossing && roads->lanes[lane].leaves_map);
 }
 

@@ -3,7 +3,7 @@
 // A lane is a queue, and each car in it holds a ticket. The car at its head asks for a turn. A
 // junction grants one a step: only into a lane that will have room for the car, and only while no
 // car from another lane is crossing its way. So a car inside a junction waits for none but those
-// that were granted before it, and junctions cannot lock.
+// that were granted before it.
 #ifndef THRONG_CARS_JUNCTIONS_H
 #define THRONG_CARS_JUNCTIONS_H
 
@@ -11,11 +11,14 @@
 
 #define NO_TURN UINT32_MAX
 
-// The counts wrap. The junctions' stage writes all but `left`; in the cars' stage, the head car
-// writes `request` and cars add to `left`.
+// The counts wrap. No stage reads a field that another thread writes in it. In the junctions' stage
+// a junction writes the queues of its own lanes, and `entered` of those that leave it, of which it
+// reads only `vacated`. In the cars' stage a lane's head writes `request`, a car that is granted
+// writes `vacated`, and cars add to `left`; none of them is read.
 typedef struct LaneQueue {
     uint16_t entered;      // cars granted a turn into the lane: the next ticket
     uint16_t released;     // cars granted a turn out of it: the head's ticket
+    uint16_t vacated;      // the same a step later, once the car knows
     _Atomic uint16_t left; // those of them that are through the junction
     uint16_t waited;       // steps, by the request
     uint32_t request;
@@ -28,9 +31,9 @@ static inline bool ticket_precedes(uint32_t a, uint32_t b) {
     return (uint16_t)(a - b) > INT16_MAX;
 }
 
-// Cars that have been released from the lane count as gone, since nothing can stop them for long.
-static inline bool turn_has_room(const Turn *turn, const LaneQueue *queues) {
-    return (uint16_t)(queues[turn->to].entered - queues[turn->to].released) < turn->room;
+// `gone` counts the cars released from the turn's lane, since nothing can stop them for long.
+static inline bool turn_has_room(const Turn *turn, const LaneQueue *queues, uint16_t gone) {
+    return (uint16_t)(queues[turn->to].entered - gone) < turn->room;
 }
 
 void thr_junctions_grant(const Roads *roads, LaneQueue *queues, Span junctions, float dt);

@@ -142,6 +142,16 @@ static uint64_t measure_parts(const Roads *roads, Mark *marks) {
     return largest;
 }
 
+// Under a quarter of the room is in them.
+static bool has_few_loops(const Roads *roads, const Mark *marks) {
+    uint64_t all = 0, looped = 0;
+    for (uint32_t lane = 0; lane < roads->lane_count; lane++) {
+        all += roads->lanes[lane].capacity;
+        looped += is_in_a_loop(roads, marks, lane) ? roads->lanes[lane].capacity : 0;
+    }
+    return 4 * looped < all;
+}
+
 bool thr_roads_prune(Roads *roads, const ThrongAllocator *allocator, ThrongReentry reentry,
                      ThrongRoadSummary *summary, ThrongError *error) {
     Block block = {0};
@@ -155,11 +165,10 @@ bool thr_roads_prune(Roads *roads, const ThrongAllocator *allocator, ThrongReent
         use_spare_turns(roads, marks, true);
     }
     use_spare_turns(roads, marks, false);
-    uint64_t largest = measure_parts(roads, marks);
-    if (reentry == THRONG_REENTRY_AUTO && largest == 0) {
+    if (reentry == THRONG_REENTRY_AUTO && has_few_loops(roads, marks)) {
         use_spare_turns(roads, marks, true);
-        largest = measure_parts(roads, marks);
     }
+    const uint64_t largest = measure_parts(roads, marks);
     for (uint32_t lane = 0; lane < roads->lane_count; lane++) {
         keep_turns_within(roads, marks, lane);
     }

@@ -55,6 +55,7 @@ static void take_grant(const CarStep *step, CarChunk *chunk, uint32_t car, Journ
         return;
     }
     const Turn *turn = &step->roads->turns[journey->turn];
+    step->queues[journey->lane].vacated++;
     journey->from = journey->lane;
     journey->lane = turn->to;
     journey->tickets =
@@ -121,18 +122,22 @@ static void pass_waypoints(const CarStep *step, CarChunk *chunk, uint32_t car, J
     }
 }
 
+static bool is_full(const CarStep *step, uint32_t index) {
+    const Turn *turn = &step->roads->turns[index];
+    return !turn_has_room(turn, step->queues, step->queues[turn->to].released);
+}
+
 static void ask_for_turn(const CarStep *step, uint32_t car, Journey *journey) {
     LaneQueue *queue = &step->queues[journey->lane];
     if (queue->released != (uint16_t)journey->tickets) {
         return;
     }
-    if (car_float(step, CAR_STOOD, car) >= REROUTE_SECONDS &&
-        !turn_has_room(&step->roads->turns[journey->turn], step->queues)) {
+    if (car_float(step, CAR_STOOD, car) >= REROUTE_SECONDS && is_full(step, journey->turn)) {
         const Lane *lane = &step->roads->lanes[journey->lane];
         const uint64_t draw =
             thr_random(step->seed, step->now[CAR_ID][car], step->number, RANDOM_DETOUR);
         const uint32_t other = lane->first_turn + thr_random_below(draw, lane->turn_count);
-        if (turn_has_room(&step->roads->turns[other], step->queues)) {
+        if (!is_full(step, other)) {
             journey->turn = other;
             step->next[TRAFFIC_TRIP][car] = TRIP_ABANDONED;
         }
@@ -252,24 +257,40 @@ static void aim(const CarStep *step, CarChunk *chunk) {
     }
 }
 
-// Whether the other goes the same way, ahead in a queue that both are in or have just left. A car
-// waits for no other, which is why two cannot wait for each other.
-static bool is_ahead(const CarStep *step, uint32_t other, uint32_t car) {
+// For a car that is still crossing toward the other's lane. The lane's far end can lie close by,
+// and whoever stands there may be waiting for this very junction.
+static bool is_near_lane_start(const CarStep *step, uint32_t lane, RayHit other) {
+    const Waypoint *target = &step->roads->waypoints[step->now[CAR_TARGET][other.row]];
+    const float to_end = distance_along(target, step->bodies[other.row].position) + target->to_end;
+    return !(target->flags & WAYPOINT_IN_TURN) &&
+           step->roads->lanes[lane].length - to_end < other.distance + 2 * step->def.length;
+}
+
+// Whether the other goes the same way, just ahead in a queue that both are in or have just left. A
+// car waits for no other, so that a chain of waiting cars follows the route.
+static bool is_ahead(const CarStep *step, RayHit hit, uint32_t car) {
     const Word *lane = step->now[CAR_ROUTE], *from = step->now[TRAFFIC_FROM],
                *tickets = step->now[TRAFFIC_TICKETS];
-    const bool in_lane = lane[other] == lane[car] && ticket_precedes(tickets[other], tickets[car]);
-    const bool in_junction =
-        is_crossing(from[car]) && from[other] == from[car] &&
-        ticket_precedes(tickets[other] >> TICKET_BITS, tickets[car] >> TICKET_BITS);
-    return (in_lane || in_junction || from[other] == lane[car]) &&
-           vec2_dot(step->bodies[other].velocity, step->bodies[car].velocity) > SAME_WAY;
+    const uint32_t other = hit.row;
+    if (vec2_dot(step->bodies[other].velocity, step->bodies[car].velocity) <= SAME_WAY) {
+        return false;
+    }
+    const bool on_lane =
+        from[other] == lane[car] || (lane[other] == lane[car] && !is_crossing(from[other]) &&
+                                     ticket_precedes(tickets[other], tickets[car]));
+    if (!is_crossing(from[car])) {
+        return on_lane;
+    }
+    return (from[other] == from[car] &&
+            ticket_precedes(tickets[other] >> TICKET_BITS, tickets[car] >> TICKET_BITS)) ||
+           (on_lane && is_near_lane_start(step, lane[car], hit));
 }
 
 // The Intelligent Driver Model's wanted gap over the real one, for what a ray has hit; else 0.
 static float crowding(const CarStep *step, RayHit hit, uint32_t car, float per_comfort) {
     const ThrongLayer layer = ray_layer(hit.what);
     if (layer != THRONG_LAYER_WALKERS &&
-        (layer != THRONG_LAYER_VEHICLES || !is_ahead(step, hit.row, car))) {
+        (layer != THRONG_LAYER_VEHICLES || !is_ahead(step, hit, car))) {
         return 0;
     }
     const float speed = car_float(step, CAR_SPEED, car);
@@ -332,6 +353,7 @@ static void drive(const CarStep *step, CarChunk *chunk) {
 }
 
 const CarDriver thr_traffic_driver = {TRAFFIC_COLUMNS,
-                                      1U << CAR_SPEED | 1U << CAR_ROUTE | 1U << TRAFFIC_LEVEL |
-                                          1U << TRAFFIC_FROM | 1U << TRAFFIC_TICKETS,
+                                      1U << CAR_SPEED | 1U << CAR_ROUTE | 1U << CAR_TARGET |
+                                          1U << TRAFFIC_LEVEL | 1U << TRAFFIC_FROM |
+                                          1U << TRAFFIC_TICKETS,
                                       0.1F, aim, drive};

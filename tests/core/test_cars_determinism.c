@@ -34,6 +34,18 @@ TEST(every_instruction_set_and_team_gives_the_reference_paths_state) {
     }
 }
 
+// Junctions then turn on whether a lane is full, which another thread's junction decides.
+TEST(crowded_roads_give_one_state_on_any_team) {
+    uint64_t sums[4];
+    for (int team = 0; team < 4; team++) {
+        ThrongWorld *world =
+            launch((Launch){"traffic", "scenario.agents=600 cars.density=90", 1 + team * team});
+        run_steps(world, TEST_DT, 600);
+        sums[team] = final_checksum(world);
+        assert_int_equal(sums[team], sums[0]);
+    }
+}
+
 TEST(a_snapshot_repeats_the_same_work) {
     static const char *const names[] = {"race", "traffic"};
     for (size_t i = 0; i < THR_COUNT(names); i++) {
@@ -134,5 +146,5 @@ TEST(tuned_rays_and_moves_equal_the_reference_on_random_piles) {
 }
 
 RUN_TESTS(CASE(every_instruction_set_and_team_gives_the_reference_paths_state),
-          CASE(a_snapshot_repeats_the_same_work),
+          CASE(crowded_roads_give_one_state_on_any_team), CASE(a_snapshot_repeats_the_same_work),
           CASE(tuned_rays_and_moves_equal_the_reference_on_random_piles))

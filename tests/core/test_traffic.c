@@ -178,8 +178,10 @@ TEST(a_one_way_road_off_the_map_is_dropped_unless_cars_may_re_enter) {
 
     town = new_town();
     (void)add_road(&town, 0, 0, 300, 0, true);
+    (void)add_road(&town, 0, 90, 30, 90, false);
     assert_true(check_flow(fill(&town, 20), 3, 0).reentries > 20);
     ThrongError error;
+    town.road_count = 1;
     town.def.traffic.reentry = THRONG_REENTRY_OFF;
     CHECK_REFUSED(try_filling(&town, 1, &error), error, "no way back");
 }
@@ -191,6 +193,22 @@ TEST(a_side_street_off_a_road_with_no_way_back_is_still_driven) {
     (void)add_road(&town, 0, 0, 0, 200, false);
     (void)check_flow(fill(&town, 10), 5, 0);
     assert_true(town.summary.lanes == 2 && town.summary.dropped_lanes == 2);
+}
+
+TEST(cars_whose_turning_loops_overlap_do_not_wait_for_each_other) {
+    for (int gap = 10; gap <= 40; gap += 10) {
+        Town town = new_town();
+        (void)add_road(&town, gap, 0, 100, 0, false);
+        (void)add_road(&town, 100, 0, 100, 80, false);
+        (void)add_road(&town, 100, 80, -80, 80, false);
+        (void)add_road(&town, -80, 80, -80, 0, false);
+        (void)add_road(&town, -80, 0, 0, 0, false);
+        (void)check_flow(fill(&town, 30), 3, 0.2);
+    }
+}
+
+TEST(weak_brakes_are_allowed_for) {
+    (void)check_flow(launch((Launch){"traffic", "scenario.agents=60 cars.braking=3"}), 3, 0.002);
 }
 
 TEST(random_towns_with_short_links_never_lock) {
@@ -235,5 +253,6 @@ RUN_TESTS(CASE(cars_keep_their_side_and_the_limit_and_turn_round_at_dead_ends),
           CASE(a_roundabout_does_not_lock), CASE(roads_on_different_levels_do_not_see_each_other),
           CASE(a_one_way_road_off_the_map_is_dropped_unless_cars_may_re_enter),
           CASE(a_side_street_off_a_road_with_no_way_back_is_still_driven),
-          CASE(random_towns_with_short_links_never_lock),
+          CASE(cars_whose_turning_loops_overlap_do_not_wait_for_each_other),
+          CASE(weak_brakes_are_allowed_for), CASE(random_towns_with_short_links_never_lock),
           CASE(a_bad_map_or_too_many_cars_are_refused))

@@ -78,6 +78,7 @@ TEST(the_same_road_is_read_from_every_exporter) {
         check_note(files[i], "kept 1 ways, as 1.1 km of lanes between 2 junctions, with (0, 0) at "
                              "latitude 60.000000, longitude 10.005000");
     }
+    check_note("<osm>" WEST EAST WAY WAY "</osm>", "as 1.1 km of lanes");
     check_note("<osm><node id='1' lat='60' lon='179.995'/><node id='2' lat='60' lon='-179.995'/>"
                "<way><nd ref='1'/><nd ref='2'/>" ROAD "</way></osm>",
                "as 1.1 km of lanes");
@@ -168,6 +169,9 @@ TEST(bad_racers_and_tracks_are_refused_by_line_and_cause) {
     }
     check_refusal((Launch){"race", "cars.agents_file=cars.csv"}, "race", "give both");
     check_refusal((Launch){"traffic", "cars.agents_file=cars.csv"}, "traffic", "are for racers");
+    check_refusal((Launch){"traffic", "scenario.agents=200 cars.block_length=30"}, "traffic",
+                  "raise block_length");
+    check_refusal((Launch){"traffic", "cars.avoidance=on"}, "", "avoidance = off");
     check_refusal((Launch){"race", "cars.field=200"}, "race", "more than a circuit holds");
 }
 

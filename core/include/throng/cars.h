@@ -29,7 +29,7 @@ typedef enum ThrongSide {
 
 // Whether a car may leave by a one-way road at the map's edge, and come back on by another.
 typedef enum ThrongReentry {
-    THRONG_REENTRY_AUTO, // only on a map with no loop
+    THRONG_REENTRY_AUTO, // where under a quarter of the lanes are in loops
     THRONG_REENTRY_ON,
     THRONG_REENTRY_OFF,
 } ThrongReentry;

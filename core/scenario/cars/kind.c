@@ -14,6 +14,7 @@ static const Key KEYS[] = {
     {"agents_file", FIELD(cars.agents_file), VALUE_PATH},
     {"track_file", FIELD(cars.track_file), VALUE_PATH},
     {"walls_file", FIELD(cars.walls_file), VALUE_PATH},
+    {"avoidance", FIELD(cars.avoidance), VALUE_SWITCH},
     {"field", FIELD(cars.field), VALUE_COUNT, .min = 1, .max = 1000},
     {"density", FIELD(cars.density), VALUE_DOUBLE, .min = 0.01, .max = 1000},
     {"block_length", FIELD(cars.block_length), VALUE_DOUBLE, .min = 30, .max = 10000},
@@ -54,6 +55,10 @@ static void set_defaults(Settings *settings) {
 }
 
 static bool check(const Settings *settings, ThrongError *error) {
+    if (settings->cars.avoidance) {
+        return THR_REFUSE(
+            error, "cars cannot run the walkers' solver in this version; set avoidance = off");
+    }
     return throng_check_cars_def(&settings->cars.def, error);
 }
 

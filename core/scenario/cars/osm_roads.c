@@ -85,6 +85,39 @@ static void add_way(OsmMap *osm, const int64_t *ids, size_t count, OsmRoad road)
     osm->unread_limits += road.limit_unread;
 }
 
+static uint64_t ends_of(const ThrongRoad *road) {
+    return (uint64_t)thr_min_u32(road->from, road->to) << 32 | thr_max_u32(road->from, road->to);
+}
+
+// By their ends and level, and then by all else, so that any qsort gives one order.
+static int compare_roads(const void *a, const void *b) {
+    const ThrongRoad *left = a, *right = b;
+    const double differences[] = {
+        (ends_of(left) > ends_of(right)) - (ends_of(left) < ends_of(right)),
+        left->level - right->level, left->speed_limit - right->speed_limit,
+        left->one_way - right->one_way, (double)left->from - right->from};
+    size_t first = 0;
+    while (first + 1 < THR_COUNT(differences) && differences[first] == 0) {
+        first++;
+    }
+    return (differences[first] > 0) - (differences[first] < 0);
+}
+
+// A road mapped twice would be two lanes on top of each other. The one that is kept has the lower
+// limit, and every direction that either has.
+static void merge_repeats(OsmMap *osm) {
+    qsort(osm->roads, osm->map.road_count, sizeof(ThrongRoad), compare_roads);
+    ThrongRoad *kept = osm->roads;
+    for (const ThrongRoad *road = kept + 1; road < osm->roads + osm->map.road_count; road++) {
+        if (ends_of(road) == ends_of(kept) && road->level == kept->level) {
+            kept->one_way = kept->one_way && road->one_way && kept->from == road->from;
+        } else {
+            *++kept = *road;
+        }
+    }
+    osm->map.road_count = (size_t)(kept + 1 - osm->roads);
+}
+
 // True to scale at the middle. Longitudes are taken from the first node's, so that a map may lie
 // across the date line.
 static void project(OsmMap *osm, Area *area) {
@@ -136,6 +169,7 @@ static bool make_map(Build *build, OsmMap *osm) {
         return THR_REFUSE(build->error, "it has no road for cars whose nodes are in the file; "
                                         "export the ways with their nodes");
     }
+    merge_repeats(osm);
     project(osm, &build->area);
     const double span = 2 * fmax(build->area.max.x, build->area.max.y);
     return span <= 2 * THRONG_MAX_EXTENT ||
@@ -178,6 +212,8 @@ static void note_summary(const Build *build, const OsmMap *osm, const ThrongRoad
     if (summary->exits > 0) {
         thr_build_note(build, "cars leave it by %zu one-way roads, and re-enter by others",
                        summary->exits);
+    } else if (summary->dropped_length > summary->lane_length / 4) {
+        thr_build_note(build, "with cars.reentry=on, cars may also take one-way roads off the map");
     }
 }
 

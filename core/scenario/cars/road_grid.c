@@ -60,5 +60,18 @@ bool thr_build_road_grid(Build *build) {
     ThrongRoadSummary summary;
     const bool set = throng_world_set_roads(build->world, &map, &summary, build->error);
     thr_block_release(&memory);
+    // The grid's four corners are mere bends.
+    if (set && summary.junctions + 4 < map.node_count) {
+        return THR_REFUSE(
+            build->error,
+            "blocks of %g m leave no room for these cars between the junctions; raise block_length",
+            block);
+    }
+    if (set && build->count > summary.room) {
+        return THR_REFUSE(
+            build->error,
+            "%zu cars are more than the roads hold: at most %zu fit; lower the density",
+            build->count, summary.room);
+    }
     return set && throng_world_fill_roads(build->world, build->error);
 }

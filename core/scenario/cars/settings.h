@@ -7,6 +7,7 @@
 typedef struct CarSettings {
     ThrongCarsDef def;
     int driver; // unless it is unset, it overrides the definition's
+    bool avoidance;
     uint64_t field;
     double density, block_length;
     char agents_file[SETTING_TEXT_ROOM], track_file[SETTING_TEXT_ROOM],
