@@ -82,7 +82,7 @@ typedef struct Tiles {
 } Tiles;
 
 WIDE_INLINE Tiles tiles_of(const Mazes *mazes, WideInt place) {
-    return (Tiles){place & ((1 << mazes->shift) - 1), place >> (int32_t)mazes->shift};
+    return (Tiles){place & wide_splat_int((1 << mazes->shift) - 1), place >> (int32_t)mazes->shift};
 }
 
 WIDE_INLINE Tiles tiles_between(Tiles from, Tiles to) {
