@@ -55,3 +55,12 @@ flows() {
     refuses "take no map" throng run race --map town.osm.pbf
     refuses "more than the roads hold" throng run traffic --agents 5k --set cars.density=500
 }
+
+@test "a real map gives one checksum on any threads" {
+    need_map london_st_georges.osm
+    for threads in 1 2 5; do
+        throng run traffic --map "$THRONG_MAPS/london_st_georges.osm" --agents 300 --steps 500 \
+            --threads $threads --json - | jq .checksum
+    done >sums.txt
+    [[ $(sort -u sums.txt) =~ ^\"[0-9a-f]{16}\"$ ]]
+}

@@ -1,0 +1,19 @@
+// What the calls on a world's cars share.
+#ifndef THRONG_WORLD_CARS_H
+#define THRONG_WORLD_CARS_H
+
+#include "base/error.h"
+#include "cars/fleet.h"
+#include "world/world.h"
+
+// NULL, with an error, unless the world's cars have this driver.
+static inline Fleet *fleet_of(const ThrongWorld *world, ThrongDriver driver, ThrongError *error) {
+    if (world->cars && world->cars->def.driver == driver) {
+        return world->cars;
+    }
+    thr_set_error(error, THRONG_BAD_INPUT, "this needs a world whose cars have the driver '%s'",
+                  driver == THRONG_DRIVER_RACER ? "racer" : "traffic");
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,94 @@
+// A road map and its traffic into a world.
+#include "world/cars.h"
+
+#define MOST_SPEED_LIMIT 200.0
+enum {
+    MOST_ROADS = 200000000
+};
+
+static bool check_road_map(const ThrongWorld *world, const ThrongRoadMap *map, ThrongError *error) {
+    if (map->road_count > MOST_ROADS || map->node_count > MOST_ROADS) {
+        return THR_REFUSE(error, "a map holds at most %d roads and as many nodes", MOST_ROADS);
+    }
+    for (size_t i = 0; i < map->node_count; i++) {
+        Vec2 local;
+        if (!thr_world_place(world, "the node", map->nodes[i].x, map->nodes[i].y, &local, error)) {
+            return thr_fail_item(error, i);
+        }
+    }
+    for (size_t i = 0; i < map->road_count; i++) {
+        const ThrongRoad *road = &map->roads[i];
+        const RangeCheck check = {"speed_limit", road->speed_limit, 0.1, MOST_SPEED_LIMIT};
+        if (road->from >= map->node_count || road->to >= map->node_count ||
+            road->from == road->to) {
+            thr_set_error(error, THRONG_BAD_INPUT,
+                          "a road must join two different nodes of the map");
+            return thr_fail_item(error, i);
+        }
+        if (!thr_check_ranges(&check, 1, error)) {
+            return thr_fail_item(error, i);
+        }
+    }
+    return true;
+}
+
+static bool make_roads(const ThrongWorld *world, const ThrongRoadMap *map,
+                       ThrongRoadSummary *summary, ThrongError *error) {
+    Roads *roads = &world->cars->roads;
+    const ThrongAllocator *allocator = &world->def.allocator;
+    return check_road_map(world, map, error) &&
+           thr_roads_build(roads, allocator, map, world->def.origin,
+                           thr_road_scale(&world->cars->def), error) &&
+           thr_roads_prune(roads, allocator, world->cars->def.traffic.reentry, summary, error) &&
+           (roads->room > 0 ||
+            THR_REFUSE(
+                error,
+                "cars cannot keep driving on any of its roads: each is a one-way road with no "
+                "way back, or is too short for a car; use a larger map"));
+}
+
+static void find_conflicts(void *context, int worker) {
+    const Fleet *fleet = context;
+    thr_roads_find_conflicts(&fleet->roads,
+                             thr_share(fleet->roads.junction_count, worker, fleet->world->threads),
+                             thr_road_scale(&fleet->def));
+}
+
+bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
+                            ThrongRoadSummary *summary, ThrongError *error) {
+    Fleet *fleet = fleet_of(world, THRONG_DRIVER_TRAFFIC, error);
+    if (!fleet || (fleet->queues && !THR_REFUSE(error, "the world has its roads already"))) {
+        return false;
+    }
+    const ThrongAllocator *allocator = &world->def.allocator;
+    if (!make_roads(world, map, summary, error) ||
+        !thr_block_allocate(&fleet->queue_block, allocator,
+                            fleet->roads.lane_count * sizeof(LaneQueue), "the roads", error)) {
+        thr_roads_destroy(&fleet->roads);
+        return false;
+    }
+    thr_team_run_one(world->def.threads, find_conflicts, fleet);
+    fleet->queues = fleet->queue_block.data;
+    thr_team_touch(world->def.threads, fleet->queues, fleet->roads.lane_count, sizeof(LaneQueue));
+    for (uint32_t lane = 0; lane < fleet->roads.lane_count; lane++) {
+        fleet->queues[lane].request = NO_TURN;
+    }
+    return true;
+}
+
+bool throng_world_fill_roads(ThrongWorld *world, ThrongError *error) {
+    Fleet *fleet = fleet_of(world, THRONG_DRIVER_TRAFFIC, error);
+    if (!fleet) {
+        return false;
+    }
+    if (!fleet->queues || fleet->store.count > 0) {
+        return THR_REFUSE(error, "roads are filled once, after they are set");
+    }
+    if (fleet->store.capacity > fleet->roads.room) {
+        return THR_REFUSE(error,
+                          "%u cars are more than the roads hold: at most %llu fit; use fewer",
+                          fleet->store.capacity, (unsigned long long)fleet->roads.room);
+    }
+    thr_fleet_fill_roads(fleet);
+    return true;
+}
