@@ -55,6 +55,13 @@ const char *allocator_name(void) {
 }
 #endif
 
+// Of a block that starts on one.
+static void advise_huge_pages(void *block, size_t size, int advice) {
+    if (size >= HUGE_PAGE) {
+        (void)madvise(block, size / HUGE_PAGE * HUGE_PAGE, advice);
+    }
+}
+
 static void *allocate(void *user, size_t size, size_t alignment) {
     MemoryBudget *budget = user;
     bool huge = size >= HUGE_PAGE;
@@ -62,9 +69,8 @@ static void *allocate(void *user, size_t size, size_t alignment) {
         size <= budget->limit - budget->used ? take(size, huge ? HUGE_PAGE : alignment) : NULL;
     if (block && huge) {
         // Pages that jemalloc kept from an earlier block would stay small, and on their old node.
-        size_t whole_pages = size / HUGE_PAGE * HUGE_PAGE;
-        (void)madvise(block, whole_pages, MADV_DONTNEED);
-        (void)madvise(block, whole_pages, MADV_HUGEPAGE);
+        advise_huge_pages(block, size, MADV_DONTNEED);
+        advise_huge_pages(block, size, MADV_HUGEPAGE);
     }
     budget->used += block ? size : 0;
     return block;
@@ -73,6 +79,8 @@ static void *allocate(void *user, size_t size, size_t alignment) {
 static void release(void *user, void *block, size_t size) {
     MemoryBudget *budget = user;
     budget->used -= size;
+    // Else the set-up's scratch would linger, and add to the peak.
+    advise_huge_pages(block, size, MADV_DONTNEED);
     give_back(block);
 }
 
