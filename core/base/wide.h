@@ -104,10 +104,6 @@ WIDE_INLINE bool wide_any(WideMask mask) {
     return wide_bits(mask) != 0;
 }
 
-WIDE_INLINE uint32_t wide_count(WideMask mask) {
-    return (uint32_t)__builtin_popcount(wide_bits(mask));
-}
-
 // Takes the lowest lane out of a result of wide_bits.
 WIDE_INLINE uint32_t wide_take_lane(unsigned *bits) {
     uint32_t lane = (uint32_t)__builtin_ctz(*bits);

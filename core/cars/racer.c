@@ -148,7 +148,7 @@ static bool recover(const CarStep *step, uint32_t car, bool queueing) {
 
 static void drive(const CarStep *step, CarChunk *chunk) {
     const ThrongRacerDef racer = step->def.racer;
-    const Vec2 lock = vec2_from_angle(step->def.max_steer * THR_RADIANS_PER_DEGREE);
+    const Vec2 lock = car_full_lock(&step->def);
     const float turn_at_full_lock = lock.y / (lock.x * step->def.wheelbase) * step->dt;
     for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
         const Body body = step->bodies[car];

@@ -14,7 +14,7 @@ enum {
 #define SHARPEST_TURN (-0.6F)
 
 RoadScale thr_road_scale(const ThrongCarsDef *def) {
-    const Vec2 lock = vec2_from_angle(def->max_steer * THR_RADIANS_PER_DEGREE);
+    const Vec2 lock = car_full_lock(def);
     const float offset = def->width / 2 + 0.7F;
     return (RoadScale){.slot = def->length + def->traffic.standing_gap + 0.5F,
                        .lane_offset = def->traffic.side == THRONG_SIDE_LEFT ? -offset : offset,

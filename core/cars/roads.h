@@ -73,6 +73,11 @@ typedef struct Roads {
     Block waypoint_block, lane_block, turn_block;
 } Roads;
 
+// The cosine and sine of the front wheels' angle at full lock.
+static inline Vec2 car_full_lock(const ThrongCarsDef *def) {
+    return vec2_from_angle(def->max_steer * THR_RADIANS_PER_DEGREE);
+}
+
 // The sizes of a road that follow from the size of its cars.
 typedef struct RoadScale {
     float slot;           // the length of lane that a standing car takes

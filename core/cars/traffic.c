@@ -318,7 +318,7 @@ static void drive(const CarStep *step, CarChunk *chunk) {
     const ThrongCarsDef def = step->def;
     const float comfort = def.traffic.comfortable_braking;
     const float per_comfort = 0.5F / sqrtf(def.traffic.comfortable_acceleration * comfort);
-    const Vec2 lock = vec2_from_angle(def.max_steer * THR_RADIANS_PER_DEGREE);
+    const Vec2 lock = car_full_lock(&def);
     const float least_radius = def.wheelbase * lock.x / lock.y,
                 feeler_gain = FEELER_GAIN / def.feeler_length;
     const float per_acceleration = 1 / def.acceleration, per_braking = 1 / def.braking;
