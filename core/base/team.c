@@ -37,11 +37,17 @@ static void restore_float_mode(const FloatMode *mode) {
 }
 #endif
 
-static void run_stages(int workers, Stage *stages, int count, int thread, int threads) {
+static void work_on(const Team *team, const Stage *stage, int worker) {
+    thr_probe_lap(team->probe, worker, THRONG_PHASE_SERIAL);
+    stage->work(stage->context, worker);
+    thr_probe_lap(team->probe, worker, stage->phase);
+}
+
+static void run_stages(const Team *team, Stage *stages, int count, int thread, int threads) {
     FloatMode mode = enter_default_float_mode();
     for (int stage = 0; stage < count; stage++) {
-        for (int worker = thread; worker < workers; worker += threads) {
-            stages[stage].work(stages[stage].context, worker);
+        for (int worker = thread; worker < team->workers; worker += threads) {
+            work_on(team, &stages[stage], worker);
         }
         // The end of the region is the last stage's barrier.
         if (threads > 1 && stage + 1 < count) {
@@ -54,18 +60,36 @@ static void run_stages(int workers, Stage *stages, int count, int thread, int th
     restore_float_mode(&mode);
 }
 
-int thr_team_run(int workers, Stage *stages, int count) {
-    int granted = 1;
+typedef struct HostTask {
+    const Team *team;
+    const Stage *stage;
+} HostTask;
+
+static void run_host_task(void *context, int worker) {
+    const HostTask *task = context;
+    FloatMode mode = enter_default_float_mode();
+    work_on(task->team, task->stage, worker);
+    restore_float_mode(&mode);
+}
+
+int thr_team_run(Team team, Stage *stages, int count) {
+    int granted = team.workers;
     int64_t start = thr_nanoseconds();
-    if (workers == 1) {
-        run_stages(1, stages, count, 0, 1);
+    if (team.workers == 1) {
+        run_stages(&team, stages, count, 0, 1);
+    } else if (team.scheduler.parallel_for) {
+        for (Stage *stage = stages; stage < stages + count; stage++) {
+            team.scheduler.parallel_for(team.scheduler.user, run_host_task,
+                                        &(HostTask){&team, stage}, team.workers);
+            stage->nanoseconds = thr_nanoseconds();
+        }
     } else {
-#pragma omp parallel num_threads(workers)
+#pragma omp parallel num_threads(team.workers)
         {
             if (omp_get_thread_num() == 0) {
                 granted = omp_get_num_threads();
             }
-            run_stages(workers, stages, count, omp_get_thread_num(), omp_get_num_threads());
+            run_stages(&team, stages, count, omp_get_thread_num(), omp_get_num_threads());
         }
         stages[count - 1].nanoseconds = thr_nanoseconds();
     }
@@ -91,9 +115,9 @@ static void touch_share(void *context, int worker) {
            (share.end - share.begin) * touch->element_size);
 }
 
-void thr_team_touch(int workers, void *array, uint32_t count, size_t element_size) {
-    Touch touch = {array, count, element_size, workers};
-    thr_team_run_one(workers, touch_share, &touch);
+void thr_team_touch(Team team, void *array, uint32_t count, size_t element_size) {
+    Touch touch = {array, count, element_size, team.workers};
+    thr_team_run_one(team, touch_share, &touch);
 }
 
 void thr_queues_fill(WorkQueue *queues, int workers, uint32_t items) {

@@ -3,8 +3,30 @@
 #define THRONG_BASE_TEAM_H
 
 #include "base/memory.h"
+#include "throng/world.h"
 
 #include <stdatomic.h>
+
+typedef struct Team {
+    int workers;
+    ThrongScheduler scheduler;
+    ThrongProbe probe;
+} Team;
+
+static inline Team thr_team_of(const ThrongWorldDef *world) {
+    return (Team){world->threads, world->scheduler};
+}
+
+// For the stages of a step, which are all that the host's probe follows.
+static inline Team thr_step_team_of(const ThrongWorldDef *world) {
+    return (Team){world->threads, world->scheduler, world->probe};
+}
+
+static inline void thr_probe_lap(ThrongProbe probe, int worker, ThrongPhase phase) {
+    if (probe.lap) {
+        probe.lap(probe.user, worker, phase);
+    }
+}
 
 // A worker's part of a stage. Workers never wait for each other inside one, so any number of
 // threads can run them, in any order.
@@ -13,16 +35,17 @@ typedef void StageWork(void *context, int worker);
 typedef struct Stage {
     StageWork *work;
     void *context;
+    ThrongPhase phase;   // of whatever the work does not tell the probe of itself
     int64_t nanoseconds; // out: wall clock until the last worker finished
 } Stage;
 
-// Runs the stages in one parallel region with a barrier after each, every thread in the default
-// floating-point mode. Returns how many threads took part.
-int thr_team_run(int workers, Stage *stages, int count);
+// Runs the stages with a barrier after each, every thread in the default floating-point mode; under
+// OpenMP, in one parallel region. Returns how many threads took part.
+int thr_team_run(Team team, Stage *stages, int count);
 
-static inline void thr_team_run_one(int workers, StageWork *work, void *context) {
+static inline void thr_team_run_one(Team team, StageWork *work, void *context) {
     Stage stage = {.work = work, .context = context};
-    (void)thr_team_run(workers, &stage, 1);
+    (void)thr_team_run(team, &stage, 1);
 }
 
 typedef struct Span {
@@ -36,7 +59,7 @@ static inline Span thr_share(uint32_t count, int worker, int workers) {
 }
 
 // Zeroes an array, each worker its own share, so that its pages land on that worker's NUMA node.
-void thr_team_touch(int workers, void *array, uint32_t count, size_t element_size);
+void thr_team_touch(Team team, void *array, uint32_t count, size_t element_size);
 
 // One per worker. Each works through its own share first and then helps with the others', so
 // memory stays local while the work is even and nobody idles when it is not.

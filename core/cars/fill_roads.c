@@ -65,5 +65,5 @@ void thr_fleet_fill_roads(Fleet *fleet) {
         }
         passed += capacity;
     }
-    thr_team_run_one(fleet->world->threads, draw_trips, fleet);
+    thr_team_run_one(thr_team_of(fleet->world), draw_trips, fleet);
 }

@@ -44,15 +44,15 @@ Fleet *thr_fleet_create(const ThrongWorldDef *world, const ThrongCarsDef *def, u
         thr_min(traffic->comfortable_acceleration, def->acceleration);
     traffic->comfortable_braking = thr_min(traffic->comfortable_braking, def->braking / 2);
     if (!thr_store_create(&fleet->store, &world->allocator, capacity, fleet->driver->columns,
-                          world->threads, error) ||
+                          thr_team_of(world), error) ||
         !thr_slab_allocate(&fleet->team_block, &world->allocator, lay_out_team, fleet, "the cars",
                            error)) {
         thr_fleet_destroy(fleet);
         return NULL;
     }
-    thr_team_touch(world->threads, fleet->chunks, (uint32_t)world->threads, sizeof(CarChunk));
+    thr_team_touch(thr_team_of(world), fleet->chunks, (uint32_t)world->threads, sizeof(CarChunk));
     if (fleet->records) {
-        thr_team_touch(world->threads, fleet->records, capacity, sizeof(CarRecord));
+        thr_team_touch(thr_team_of(world), fleet->records, capacity, sizeof(CarRecord));
     }
     return fleet;
 }
@@ -77,7 +77,7 @@ static bool index_tracks(Fleet *fleet, ThrongError *error) {
     BodyStore *store = &fleet->track_store;
     thr_store_destroy(store);
     if (!thr_store_create(store, &fleet->world->allocator, fleet->roads.waypoint_count,
-                          TRACK_COLUMNS, fleet->world->threads, error)) {
+                          TRACK_COLUMNS, thr_team_of(fleet->world), error)) {
         return false;
     }
     for (uint32_t id = 0, track = 0; id < fleet->roads.waypoint_count; id++) {
@@ -142,7 +142,7 @@ static void drive_stage(void *context, int worker) {
     const Fleet *fleet = context;
     const CarStep *step = &fleet->step;
     CarChunk *chunk = &fleet->chunks[worker];
-    PhaseClock clock = {0};
+    PhaseClock clock = phase_clock_for(fleet->world, worker);
     chunk->tally = (CarTally){0};
     WorkCursor cursor = {fleet->work, fleet->world->threads, worker, 0};
     for (uint32_t index = 0; thr_queues_claim(&cursor, &index);) {
@@ -228,13 +228,13 @@ int thr_fleet_step(Fleet *fleet, float dt, const RayScene *scene, double phases[
     const int parts = (int)ceilf(dt / (fleet->driver->longest_step * THR_RANGE_MARGIN));
     int threads = 1;
     for (int part = 0; part < parts; part++) {
-        Stage stages[STAGES] = {
-            [JUNCTIONS] = {junction_stage, fleet}, [DRIVE] = {drive_stage, fleet}};
+        Stage stages[STAGES] = {[JUNCTIONS] = {junction_stage, fleet, THRONG_PHASE_PATH},
+                                [DRIVE] = {drive_stage, fleet, THRONG_PHASE_MOVE}};
         thr_store_plan_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length,
                             stages + SORT);
         describe_step(fleet, dt / (float)parts, scene);
         thr_queues_fill(fleet->work, fleet->world->threads, thr_chunk_count(fleet->store.count));
-        threads = thr_team_run(fleet->world->threads, stages + first, STAGES - first);
+        threads = thr_team_run(thr_step_team_of(fleet->world), stages + first, STAGES - first);
 
         const PhaseClock clock = take_reports(fleet);
         phases_charge(phases, THRONG_PHASE_PATH, stages, 1);

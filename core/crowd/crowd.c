@@ -33,11 +33,11 @@ bool thr_crowd_create(Crowd *crowd, const ThrongWorldDef *world, const Terrain *
     uint32_t capacity = (uint32_t)world->walker_capacity;
     if (!thr_slab_allocate(&crowd->team_block, allocator, lay_out_team, crowd, "the threads",
                            error) ||
-        !thr_store_create(&crowd->store, allocator, capacity, WALKER_FIRST_OPTIONAL, world->threads,
-                          error)) {
+        !thr_store_create(&crowd->store, allocator, capacity, WALKER_FIRST_OPTIONAL,
+                          thr_team_of(world), error)) {
         return false;
     }
-    thr_team_touch(world->threads, crowd->chunks, (uint32_t)world->threads, sizeof(CrowdChunk));
+    thr_team_touch(thr_team_of(world), crowd->chunks, (uint32_t)world->threads, sizeof(CrowdChunk));
     return true;
 }
 
@@ -82,7 +82,7 @@ static void walk_stage(void *context, int worker) {
     const CrowdStep *step = &crowd->step;
     const CrowdKernels *kernels = crowd->kernels;
     CrowdChunk *chunk = &crowd->chunks[worker];
-    CrowdReport report = {0};
+    CrowdReport report = {.clock = phase_clock_for(crowd->world, worker)};
     chunk->tally = (CrowdTally){0};
 
     WorkCursor cursor = {crowd->queues, crowd->world->threads, worker, 0};
@@ -197,11 +197,12 @@ static PhaseClock take_reports(Crowd *crowd) {
 }
 
 int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG_PHASE_COUNT]) {
-    Stage stages[GRID_SORT_STAGES + 1] = {[GRID_SORT_STAGES] = {walk_stage, crowd}};
+    Stage stages[GRID_SORT_STAGES + 1] = {
+        [GRID_SORT_STAGES] = {walk_stage, crowd, THRONG_PHASE_MOVE}};
     thr_store_plan_sort(&crowd->store, crowd->kernels->keys, row_height(crowd), stages);
     crowd->step = describe_step(crowd, dt, number);
     thr_queues_fill(crowd->queues, crowd->world->threads, thr_chunk_count(crowd->store.count));
-    const int threads = thr_team_run(crowd->world->threads, stages, GRID_SORT_STAGES + 1);
+    const int threads = thr_team_run(thr_step_team_of(crowd->world), stages, GRID_SORT_STAGES + 1);
 
     const PhaseClock clock = take_reports(crowd);
     phases_charge(phases, THRONG_PHASE_SORT, stages, GRID_SORT_STAGES);

@@ -69,7 +69,7 @@ Haunt *thr_haunt_create(const ThrongWorldDef *world, const ThrongGhostDef *def,
         thr_haunt_destroy(haunt);
         return NULL;
     }
-    thr_team_touch(world->threads, haunt->blocks, block_count(rows), sizeof(RowBlock));
+    thr_team_touch(thr_team_of(world), haunt->blocks, block_count(rows), sizeof(RowBlock));
     haunt->rules = rules_of(def, &haunt->mazes);
     return haunt;
 }
@@ -140,7 +140,7 @@ bool thr_haunt_prepare(Haunt *haunt, ThrongError *error) {
         return false;
     }
     if (haunt->mazes.bearings) {
-        thr_team_run_one(haunt->world->threads, clear_marks, haunt);
+        thr_team_run_one(thr_team_of(haunt->world), clear_marks, haunt);
     }
     haunt->prepared_pack = haunt->longest_pack;
     return true;
@@ -207,7 +207,7 @@ static void step_chunks(void *context, int worker) {
     Leg leg = {.haunt = haunt, .worker = &haunt->workers[worker]};
     memcpy(leg.travel, step->travel, sizeof leg.travel);
     PhaseClock *clock = &leg.worker->clock;
-    *clock = (PhaseClock){0};
+    *clock = phase_clock_for(haunt->world, worker);
     leg.worker->tally = (HauntTally){0};
     WorkCursor cursor = {haunt->queues, haunt->world->threads, worker};
     for (uint32_t chunk = 0; thr_queues_claim(&cursor, &chunk);) {
@@ -231,8 +231,8 @@ int thr_haunt_step(Haunt *haunt, float dt, uint64_t step_number, double *phases)
     HauntStep step = plan_step(haunt, dt, step_number);
     thr_queues_fill(haunt->queues, workers,
                     (haunt->rows + chunk_rows(haunt) - 1) / chunk_rows(haunt));
-    Stage stage = {.work = step_chunks, .context = &step};
-    const int threads = thr_team_run(workers, &stage, 1);
+    Stage stage = {.work = step_chunks, .context = &step, .phase = THRONG_PHASE_TOUCH};
+    const int threads = thr_team_run(thr_step_team_of(haunt->world), &stage, 1);
     PhaseClock clock = {0};
     for (const HauntWorker *worker = haunt->workers; worker < haunt->workers + workers; worker++) {
         phase_clock_add(&clock, &worker->clock);

@@ -9,7 +9,8 @@ typedef void MazeWork(const Survey *survey, uint32_t maze);
 typedef struct MazeBuild {
     Mazes *mazes;
     const ThrongMazesDef *def;
-    int threads, workers;
+    Team team;
+    int workers;
     uint32_t *scratch;
     MazeWork *work;
 } MazeBuild;
@@ -182,7 +183,7 @@ static void work_on_share(void *context, int worker) {
 static void work_on_mazes(MazeBuild *build, MazeWork *work) {
     build->work = work;
     // The whole team even for few mazes: resizing it would undo the host's pinning.
-    thr_team_run_one(build->threads, work_on_share, build);
+    thr_team_run_one(build->team, work_on_share, build);
 }
 
 static void lay_out_tiles(Slab *slab, void *owner) {
@@ -262,7 +263,7 @@ bool thr_mazes_create(Mazes *mazes, const ThrongMazesDef *def, const ThrongGhost
     set_turns(mazes, rules->tie_order);
     MazeBuild build = {.mazes = mazes,
                        .def = def,
-                       .threads = world->threads,
+                       .team = thr_team_of(world),
                        .workers = (int)thr_min_u32((uint32_t)world->threads, def->count)};
     const size_t scratch_words = (size_t)build.workers * SURVEY_ARRAYS * (mazes->area + 1);
     Block scratch = {0};

@@ -16,14 +16,13 @@ static void lay_out(Slab *slab, void *owner) {
 }
 
 static void touch(const BodyStore *store, Word *column) {
-    thr_team_touch(store->workers, column, thr_padded_count(store->capacity), sizeof(Word));
+    thr_team_touch(store->team, column, thr_padded_count(store->capacity), sizeof(Word));
 }
 
 bool thr_store_create(BodyStore *store, const ThrongAllocator *allocator, uint32_t capacity,
-                      int first_optional, int workers, ThrongError *error) {
-    *store =
-        (BodyStore){.capacity = capacity, .workers = workers, .first_optional = first_optional};
-    if (!thr_grid_create(&store->grid, allocator, capacity, workers, error) ||
+                      int first_optional, Team team, ThrongError *error) {
+    *store = (BodyStore){.capacity = capacity, .team = team, .first_optional = first_optional};
+    if (!thr_grid_create(&store->grid, allocator, capacity, team, error) ||
         !thr_slab_allocate(&store->slab, allocator, lay_out, store, PURPOSE, error)) {
         return false;
     }
@@ -123,7 +122,7 @@ void thr_store_plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_
 
 static void write_bodies_back(void *context, int worker) {
     const BodyStore *store = context;
-    Span rows = thr_share(store->count, worker, store->workers);
+    Span rows = thr_share(store->count, worker, store->team.workers);
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         const Body body = store->grid.bodies[row];
         store_floats(store, 0)[row] = body.position.x;
@@ -140,7 +139,7 @@ void thr_store_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_heigh
     thr_store_touch(store);
     Stage stages[GRID_SORT_STAGES + 1] = {[GRID_SORT_STAGES] = {write_bodies_back, store}};
     thr_store_plan_sort(store, key_kernel, row_height, stages);
-    (void)thr_team_run(store->workers, stages, GRID_SORT_STAGES + 1);
+    (void)thr_team_run(store->team, stages, GRID_SORT_STAGES + 1);
     store->grid_current = true;
 }
 
@@ -148,7 +147,7 @@ static void note_rows(void *context, int worker) {
     const BodyStore *store = context;
     const uint32_t *ids = store_ints(store, STORE_ID);
     uint32_t *row_of_id = store->row_of_id.data;
-    Span rows = thr_share(store->count, worker, store->workers);
+    Span rows = thr_share(store->count, worker, store->team.workers);
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         row_of_id[ids[row]] = row;
     }
@@ -167,7 +166,7 @@ const uint32_t *thr_store_rows(BodyStore *store, const ThrongAllocator *allocato
                             "reading the agents", error)) {
             return NULL;
         }
-        thr_team_run_one(store->workers, note_rows, store);
+        thr_team_run_one(store->team, note_rows, store);
         store->rows_known = true;
     }
     return store->row_of_id.data;

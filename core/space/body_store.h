@@ -17,7 +17,8 @@ enum {
 
 typedef struct BodyStore {
     uint32_t count, capacity;
-    int workers, first_optional;
+    Team team;
+    int first_optional;
     Word *columns[STORE_MOST_COLUMNS];
     Word *twins[STORE_MOST_COLUMNS];
     Grid grid;
@@ -42,7 +43,7 @@ static inline float column_value_or(const float *column, uint32_t row, float oth
 // Columns from `first_optional` on exist only once they are required. Destroy the store whether
 // this succeeds or not.
 bool thr_store_create(BodyStore *store, const ThrongAllocator *allocator, uint32_t capacity,
-                      int first_optional, int workers, ThrongError *error);
+                      int first_optional, Team team, ThrongError *error);
 void thr_store_destroy(BodyStore *store);
 
 // Makes an optional column exist. If it is new, the agents so far get the bits `fill`.

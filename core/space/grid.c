@@ -20,7 +20,7 @@ enum {
 static void lay_out(Slab *slab, void *owner) {
     Grid *grid = owner;
     size_t bodies = thr_padded_count(grid->capacity);
-    size_t workers = (size_t)grid->workers;
+    size_t workers = (size_t)grid->team.workers;
     size_t cursors = (size_t)grid->most_strips * GRID_CURSORS_PER_STRIP + workers * GRID_CURSOR_GAP;
     grid->bodies = thr_slab_carve(slab, bodies, sizeof(Body));
     grid->keys = thr_slab_carve(slab, bodies + (size_t)2 * GRID_KEY_PADDING, sizeof(uint32_t));
@@ -30,15 +30,15 @@ static void lay_out(Slab *slab, void *owner) {
     grid->strip_start = thr_slab_carve(slab, grid->most_strips + 1, sizeof(uint32_t));
     grid->strip_cursors = thr_slab_carve(slab, cursors, sizeof(uint32_t));
     grid->samples = thr_slab_carve(slab, workers * SAMPLES_PER_WORKER, sizeof(uint32_t));
-    grid->team = thr_slab_carve(slab, workers, sizeof(GridWorker));
+    grid->shares = thr_slab_carve(slab, workers, sizeof(GridWorker));
     // Last, since only strips too long for a worker's own entries ever touch it.
     grid->spare_entries = thr_slab_carve(slab, bodies, sizeof(uint64_t));
 }
 
-bool thr_grid_create(Grid *grid, const ThrongAllocator *allocator, uint32_t capacity, int workers,
+bool thr_grid_create(Grid *grid, const ThrongAllocator *allocator, uint32_t capacity, Team team,
                      ThrongError *error) {
     uint32_t strips = thr_max_u32(1U << thr_bit_width(capacity / 16), STRIP_TABLE_FLOOR);
-    *grid = (Grid){.workers = workers,
+    *grid = (Grid){.team = team,
                    .capacity = capacity,
                    .most_strips = thr_min_u32(strips, STRIP_TABLE_CEILING)};
     if (!thr_slab_allocate(&grid->block, allocator, lay_out, grid, "the grid", error)) {
@@ -55,11 +55,11 @@ void thr_grid_destroy(Grid *grid) {
 
 void thr_grid_touch(Grid *grid, uint32_t count) {
     uint32_t padded = thr_padded_count(count);
-    thr_team_touch(grid->workers, grid->bodies, padded, sizeof(Body));
-    thr_team_touch(grid->workers, grid->keys, padded, sizeof(uint32_t));
-    thr_team_touch(grid->workers, grid->input_keys, padded, sizeof(uint32_t));
-    thr_team_touch(grid->workers, grid->entries, padded, sizeof(uint64_t));
-    thr_team_touch(grid->workers, grid->team, (uint32_t)grid->workers, sizeof(GridWorker));
+    thr_team_touch(grid->team, grid->bodies, padded, sizeof(Body));
+    thr_team_touch(grid->team, grid->keys, padded, sizeof(uint32_t));
+    thr_team_touch(grid->team, grid->input_keys, padded, sizeof(uint32_t));
+    thr_team_touch(grid->team, grid->entries, padded, sizeof(uint64_t));
+    thr_team_touch(grid->team, grid->shares, (uint32_t)grid->team.workers, sizeof(GridWorker));
     thr_grid_forget(grid);
 }
 
@@ -87,8 +87,8 @@ static GridShape shape_around(Box bounds, float row_height, uint32_t most_strips
 
 Box thr_grid_bounds(const Grid *grid) {
     Box bounds = box_empty();
-    for (int worker = 0; worker < grid->workers; worker++) {
-        bounds = box_union(bounds, grid->team[worker].bounds);
+    for (int worker = 0; worker < grid->team.workers; worker++) {
+        bounds = box_union(bounds, grid->shares[worker].bounds);
     }
     return bounds;
 }
@@ -97,7 +97,7 @@ Box thr_grid_bounds(const Grid *grid) {
 static Box recent_bounds(Grid *grid) {
     if (!grid->sorted_before) {
         grid->shape = shape_around((Box){0}, 1, FEWEST_STRIPS);
-        thr_team_run_one(grid->workers, thr_grid_key_stage, grid);
+        thr_team_run_one(grid->team, thr_grid_key_stage, grid);
     }
     return thr_grid_bounds(grid);
 }
@@ -112,7 +112,7 @@ static int compare_keys(const void *a, const void *b) {
 static void choose_bands(Grid *grid) {
     const GridInput *input = &grid->input;
     int per_worker = grid->sorted_before ? 1 : SAMPLES_PER_WORKER;
-    int samples = grid->workers * per_worker;
+    int samples = grid->team.workers * per_worker;
     for (int i = 0; i < samples; i++) {
         uint32_t at = thr_share(input->count, i, samples).begin;
         Vec2 point =
@@ -124,11 +124,11 @@ static void choose_bands(Grid *grid) {
     }
 
     uint32_t begin = 0;
-    for (int worker = 0; worker < grid->workers; worker++) {
+    for (int worker = 0; worker < grid->team.workers; worker++) {
         int cut = (worker + 1) * per_worker;
         uint32_t end = cut < samples ? thr_max_u32(begin, grid->samples[cut])
                                      : (grid->shape.strip_mask + 1) << grid->shape.column_bits;
-        grid->team[worker].band = (Span){begin, end};
+        grid->shares[worker].band = (Span){begin, end};
         begin = end;
     }
 }
@@ -150,6 +150,6 @@ void thr_grid_plan_sort(Grid *grid, const GridInput *input, float row_height,
     for (uint32_t i = 0; i < GRID_KEY_PADDING; i++) {
         grid->keys[grid->count + i] = INT32_MAX;
     }
-    stages[0] = (Stage){.work = thr_grid_key_stage, .context = grid};
-    stages[1] = (Stage){.work = thr_grid_sort_stage, .context = grid};
+    stages[0] = (Stage){.work = thr_grid_key_stage, .context = grid, .phase = THRONG_PHASE_SORT};
+    stages[1] = (Stage){.work = thr_grid_sort_stage, .context = grid, .phase = THRONG_PHASE_SORT};
 }

@@ -88,12 +88,12 @@ typedef struct Grid {
     // The rest belongs to the sort.
     GridInput input;
     bool sorted_before; // the last sort's bodies and bounds still describe the input roughly
-    int workers;
+    Team team;
     uint32_t capacity, most_strips;
     uint32_t *input_keys, *strip_cursors, *samples;
     uint64_t *entries, *spare_entries;
     KeyRange *chunk_ranges;
-    GridWorker *team;
+    GridWorker *shares;
     Block block;
 } Grid;
 
@@ -102,7 +102,7 @@ enum {
     GRID_SORT_STAGES = 2,
 };
 
-bool thr_grid_create(Grid *grid, const ThrongAllocator *allocator, uint32_t capacity, int workers,
+bool thr_grid_create(Grid *grid, const ThrongAllocator *allocator, uint32_t capacity, Team team,
                      ThrongError *error);
 void thr_grid_destroy(Grid *grid);
 

@@ -19,7 +19,7 @@ KeyRange thr_grid_keys_reference(const GridShape *shape, const float *x, const f
 }
 
 static Span chunks_of(const Grid *grid, int worker) {
-    return thr_share(thr_chunk_count(grid->count), worker, grid->workers);
+    return thr_share(thr_chunk_count(grid->count), worker, grid->team.workers);
 }
 
 void thr_grid_key_stage(void *context, int worker) {
@@ -36,8 +36,8 @@ void thr_grid_key_stage(void *context, int worker) {
         all = (KeyRange){thr_min_u32(all.least, range.least),
                          thr_max_u32(all.greatest, range.greatest)};
     }
-    grid->team[worker].range = all;
-    grid->team[worker].bounds = bounds;
+    grid->shares[worker].range = all;
+    grid->shares[worker].bounds = bounds;
 }
 
 // An entry is a key above the index of its body in the input.
@@ -94,9 +94,9 @@ static uint32_t take_some(const Grid *grid, Span bodies, Span band, uint32_t *cu
 // Takes every body of the band, and returns how many lie below it.
 static uint32_t take_band(const Grid *grid, Span band, uint32_t *cursors, uint64_t *entries) {
     uint32_t below = 0;
-    for (int source = 0; source < grid->workers; source++) {
+    for (int source = 0; source < grid->team.workers; source++) {
         Span chunks = chunks_of(grid, source);
-        KeyRange share = grid->team[source].range;
+        KeyRange share = grid->shares[source].range;
         if (share.least >= band.end) {
             continue;
         }
@@ -225,7 +225,7 @@ static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip) {
 
 void thr_grid_sort_stage(void *context, int worker) {
     const Grid *grid = context;
-    GridWorker *own = &grid->team[worker];
+    GridWorker *own = &grid->shares[worker];
     const Span band = own->band;
     if (band.begin == band.end) {
         return;

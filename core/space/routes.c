@@ -189,7 +189,7 @@ static void group_by_part(const Routes *routes, RouteBuild *build) {
 }
 
 bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const TileMap *map,
-                      float arrival_distance, int workers, ThrongError *error) {
+                      float arrival_distance, Team team, ThrongError *error) {
     thr_routes_destroy(routes);
     uint32_t count = find_destinations(map, NULL);
     char purpose[80];
@@ -206,7 +206,7 @@ bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const Ti
     RouteBuild build = {.routes = routes,
                         .map = map,
                         .arrival_distance = (uint64_t)(arrival_tiles * STRAIGHT),
-                        .workers = (int)thr_min_u32((uint32_t)workers, count)};
+                        .workers = (int)thr_min_u32((uint32_t)team.workers, count)};
     group_by_part(routes, &build);
     Block floods = {0};
     if (!thr_slab_allocate(&routes->field_block, allocator, lay_out_fields, &build, purpose,
@@ -216,7 +216,7 @@ bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const Ti
         return false;
     }
     // The whole team even for few routes: resizing it would undo the host's pinning.
-    thr_team_run_one(workers, flood_fields, &build);
+    thr_team_run_one(team, flood_fields, &build);
     thr_block_release(&floods);
     return true;
 }

@@ -5,6 +5,7 @@
 #ifndef THRONG_SPACE_ROUTES_H
 #define THRONG_SPACE_ROUTES_H
 
+#include "base/team.h"
 #include "space/tile_map.h"
 
 #define THR_NO_ROUTE UINT32_MAX
@@ -37,7 +38,7 @@ typedef struct Routes {
 
 // Builds a route to each tile marked TILE_DESTINATION.
 bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const TileMap *map,
-                      float arrival_distance, int workers, ThrongError *error);
+                      float arrival_distance, Team team, ThrongError *error);
 void thr_routes_destroy(Routes *routes);
 
 // The route to a marked tile.

@@ -74,7 +74,8 @@ static void restored(ThrongWorld *world) {
     thr_store_forget(&fleet->store);
     fleet->totals = (FleetTotals){0};
     if (fleet->records) {
-        thr_team_touch(world->def.threads, fleet->records, fleet->store.count, sizeof(CarRecord));
+        thr_team_touch(thr_team_of(&world->def), fleet->records, fleet->store.count,
+                       sizeof(CarRecord));
     }
 }
 

@@ -123,7 +123,7 @@ bool throng_world_cast_rays(ThrongWorld *world, const ThrongRay *rays, size_t co
     }
     batch.scene.bounds = bounds_of(&batch.scene);
     Stage stages[] = {{check_share, &batch}, {cast_share, &batch}};
-    (void)thr_team_run(world->def.threads, stages, THR_COUNT(stages));
+    (void)thr_team_run(thr_team_of(&world->def), stages, THR_COUNT(stages));
     Ray bad;
     return batch.first_bad == THRONG_NO_ITEM ||
            local_ray(world, &rays[batch.first_bad], &bad, error) ||

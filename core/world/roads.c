@@ -67,9 +67,10 @@ bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
         thr_roads_destroy(&fleet->roads);
         return false;
     }
-    thr_team_run_one(world->def.threads, find_conflicts, fleet);
+    thr_team_run_one(thr_team_of(&world->def), find_conflicts, fleet);
     fleet->queues = fleet->queue_block.data;
-    thr_team_touch(world->def.threads, fleet->queues, fleet->roads.lane_count, sizeof(LaneQueue));
+    thr_team_touch(thr_team_of(&world->def), fleet->queues, fleet->roads.lane_count,
+                   sizeof(LaneQueue));
     for (uint32_t lane = 0; lane < fleet->roads.lane_count; lane++) {
         fleet->queues[lane].request = NO_TURN;
     }

@@ -58,7 +58,7 @@ ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error) {
         return NULL;
     }
     StateCopy copy = {&state, &snapshot->state, world->def.threads};
-    thr_team_run_one(copy.workers, copy_share, &copy);
+    thr_team_run_one(thr_team_of(&world->def), copy_share, &copy);
     return snapshot;
 }
 
@@ -76,7 +76,7 @@ bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, Th
         return THR_REFUSE(error, "the snapshot is of a world with other agents or another map");
     }
     StateCopy copy = {&snapshot->state, &state, world->def.threads};
-    thr_team_run_one(copy.workers, copy_share, &copy);
+    thr_team_run_one(thr_team_of(&world->def), copy_share, &copy);
     world->totals = (WorldTotals){0};
     for (const Model *const *model = world->models; *model; model++) {
         (*model)->restored(world);

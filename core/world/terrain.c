@@ -146,10 +146,10 @@ bool thr_world_route_walkers(ThrongWorld *world, ThrongError *error) {
         return true;
     }
     if (!thr_routes_build(&world->terrain.routes, &world->def.allocator, &world->terrain.map,
-                          world->def.crowd.arrival_radius, world->def.threads, error)) {
+                          world->def.crowd.arrival_radius, thr_team_of(&world->def), error)) {
         return false;
     }
-    thr_team_run_one(world->def.threads, assign_routes, world);
+    thr_team_run_one(thr_team_of(&world->def), assign_routes, world);
     world->routes_stale = false;
     return true;
 }

@@ -74,6 +74,10 @@ const ThrongWorldDef *throng_world_def(const ThrongWorld *world) {
     return &world->def;
 }
 
+void throng_world_set_probe(ThrongWorld *world, ThrongProbe probe) {
+    world->def.probe = probe;
+}
+
 size_t throng_world_agent_count(const ThrongWorld *world) {
     size_t count = 0;
     for (const Model *const *model = world->models; *model; model++) {
@@ -143,7 +147,7 @@ static void sum_share(void *context, int worker) {
 
 uint64_t throng_world_checksum(const ThrongWorld *world) {
     ChecksumJob job = {.world = world};
-    thr_team_run_one(world->def.threads, sum_share, &job);
+    thr_team_run_one(thr_team_of(&world->def), sum_share, &job);
     return atomic_load(&job.sum);
 }
 

@@ -94,7 +94,7 @@ TEST(a_large_team_shares_an_uneven_crowd_evenly) {
         sorted_crowd_sort(&crowd, points, COUNT, 0.1F, thr_grid_keys_reference);
     }
     for (int worker = 0; worker < WORKERS; worker++) {
-        const Span band = crowd.grid.team[worker].band;
+        const Span band = crowd.grid.shares[worker].band;
         CHECK_NEAR(thr_grid_find(&crowd.grid, band.end) - thr_grid_find(&crowd.grid, band.begin),
                    1.0 * COUNT / WORKERS, 0.05 * COUNT / WORKERS);
     }

@@ -84,7 +84,7 @@ TEST(every_heading_starts_a_shortest_route_on_random_maps) {
             *tile_flags(&map, tile_at(i)) |= open[i] ? TILE_DESTINATION : 0;
             marked += open[i];
         }
-        CHECK_OK(thr_routes_build(&routes, &allocator, &map, 1, 3, &error), error);
+        CHECK_OK(thr_routes_build(&routes, &allocator, &map, 1, (Team){3}, &error), error);
         assert_true(marked > 0 && routes.count == marked);
         for (uint32_t index = 0; index < routes.count; index++) {
             check_route(&map, &routes, index);

@@ -31,24 +31,37 @@ static void count_share(void *context, int worker) {
     }
 }
 
-static int run_claims(void) {
+static int run_claims(ThrongScheduler scheduler) {
     Claims claims = {0};
     thr_queues_fill(claims.queues, WORKERS, ITEMS);
     Stage stages[] = {{claim_all, &claims}, {count_share, &claims}};
-    int granted = thr_team_run(WORKERS, stages, 2);
+    int granted = thr_team_run((Team){WORKERS, scheduler}, stages, 2);
     assert_int_equal(claims.seen_after_barrier, ITEMS);
     return granted;
 }
 
 TEST(every_item_is_claimed_once_before_the_next_stage) {
-    assert_int_equal(run_claims(), WORKERS);
+    assert_int_equal(run_claims((ThrongScheduler){0}), WORKERS);
 }
 
 TEST(all_the_work_is_done_where_openmp_grants_one_thread) {
     const int levels = omp_get_max_active_levels();
     omp_set_max_active_levels(0);
-    assert_int_equal(run_claims(), 1);
+    assert_int_equal(run_claims((ThrongScheduler){0}), 1);
     omp_set_max_active_levels(levels);
+}
+
+static void last_to_first(void *user, ThrongTask *task, void *context, int count) {
+    ++*(int *)user;
+    while (count-- > 0) {
+        task(context, count);
+    }
+}
+
+TEST(a_hosts_scheduler_gets_one_call_for_each_stage) {
+    int calls = 0;
+    assert_int_equal(run_claims((ThrongScheduler){last_to_first, &calls}), WORKERS);
+    assert_int_equal(calls, 2);
 }
 
 static void add_a_little(void *context, int worker) {
@@ -59,7 +72,7 @@ static void add_a_little(void *context, int worker) {
 TEST(the_hosts_rounding_is_set_aside_and_given_back) {
     float sums[3];
     assert_int_equal(fesetround(FE_UPWARD), 0);
-    thr_team_run_one(2, add_a_little, sums);
+    thr_team_run_one((Team){2}, add_a_little, sums);
     add_a_little(sums, 2);
     assert_int_equal(fesetround(FE_TONEAREST), 0);
     assert_true(sums[0] == 1 && sums[1] == 1 && sums[2] > 1);
@@ -67,4 +80,5 @@ TEST(the_hosts_rounding_is_set_aside_and_given_back) {
 
 RUN_TESTS(CASE(every_item_is_claimed_once_before_the_next_stage),
           CASE(all_the_work_is_done_where_openmp_grants_one_thread),
+          CASE(a_hosts_scheduler_gets_one_call_for_each_stage),
           CASE(the_hosts_rounding_is_set_aside_and_given_back))

@@ -13,7 +13,8 @@ typedef struct SortedCrowd {
 static inline SortedCrowd sorted_crowd_create(uint32_t capacity, int workers) {
     SortedCrowd crowd = {.ids = test_array(thr_padded_count(capacity), sizeof(uint32_t))};
     ThrongError error;
-    CHECK_OK(thr_grid_create(&crowd.grid, &(ThrongAllocator){0}, capacity, workers, &error), error);
+    CHECK_OK(thr_grid_create(&crowd.grid, &(ThrongAllocator){0}, capacity, (Team){workers}, &error),
+             error);
     thr_grid_touch(&crowd.grid, capacity);
     return crowd;
 }
@@ -37,7 +38,7 @@ static inline void sorted_crowd_sort(SortedCrowd *crowd, const Vec2 *points, uin
     const GridInput input = {count, x, y, y, x, 1, {ids}, {crowd->ids}, key_kernel};
     Stage stages[GRID_SORT_STAGES];
     thr_grid_plan_sort(&crowd->grid, &input, row_height, stages);
-    (void)thr_team_run(crowd->grid.workers, stages, GRID_SORT_STAGES);
+    (void)thr_team_run(crowd->grid.team, stages, GRID_SORT_STAGES);
     free(x);
     free(ids);
 }

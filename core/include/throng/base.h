@@ -40,6 +40,16 @@ typedef struct ThrongAllocator {
     void *user;
 } ThrongAllocator;
 
+typedef void ThrongTask(void *context, int worker);
+
+// The host's own threads, in place of OpenMP's. A zeroed one means OpenMP.
+typedef struct ThrongScheduler {
+    // Calls task(context, worker) once for each worker from 0 to count - 1, and returns when all
+    // are done. No task waits for another, so any threads may run them, in any order.
+    void (*parallel_for)(void *user, ThrongTask *task, void *context, int count);
+    void *user;
+} ThrongScheduler;
+
 // Every instruction set gives the same bits; only the speed differs.
 typedef enum ThrongIsa {
     THRONG_ISA_AUTO, // the widest that runs here
@@ -82,6 +92,14 @@ typedef enum ThrongPhase {
 #define THRONG_PHASE_BIT(phase) (1U << (phase))
 
 const char *throng_phase_name(ThrongPhase phase);
+
+// Lets a profiler follow a step. A zeroed one is none.
+typedef struct ThrongProbe {
+    // Called on a worker's thread: what the worker did since its last call belongs to `phase`.
+    // THRONG_PHASE_SERIAL means that it waited, for the other workers or for the step to begin.
+    void (*lap)(void *user, int worker, ThrongPhase phase);
+    void *user;
+} ThrongProbe;
 
 #define THRONG_MOST_FIGURES 24
 

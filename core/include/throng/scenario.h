@@ -55,6 +55,7 @@ typedef struct ThrongHostDef {
     bool keep_senses; // cars keep what their rays hit, for a dump or a reader
     void (*note)(void *user, const char *message); // told of input that is skipped; may be NULL
     void *note_user;
+    ThrongScheduler scheduler;
 } ThrongHostDef;
 
 // The scenario's world at step 0, prepared.

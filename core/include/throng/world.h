@@ -27,6 +27,8 @@ typedef struct ThrongWorldDef {
     ThrongPoint origin; // state is 32-bit floats about this point
     size_t walker_capacity;
     ThrongCrowdDef crowd;
+    ThrongScheduler scheduler; // with one, `threads` is how many tasks a stage is cut into
+    ThrongProbe probe;
 } ThrongWorldDef;
 
 // One thread, the best instruction set, seed 1 and room for no walkers.
@@ -40,6 +42,9 @@ void throng_world_destroy(ThrongWorld *world);
 
 // The definition in force, with THRONG_ISA_AUTO resolved.
 const ThrongWorldDef *throng_world_def(const ThrongWorld *world);
+
+// Replaces the world's probe, from its next step on.
+void throng_world_set_probe(ThrongWorld *world, ThrongProbe probe);
 
 // A two-sided segment.
 typedef struct ThrongWall {

@@ -78,7 +78,8 @@ static bool carve_mazes(Build *build, const ThrongMazesDef *mazes) {
                             build->error)) {
         return false;
     }
-    thr_team_run_one(build->host->threads, carve_share, &(Carving){build, mazes});
+    thr_team_run_one(thr_team_of(throng_world_def(build->world)), carve_share,
+                     &(Carving){build, mazes});
     return true;
 }
 
