@@ -32,4 +32,5 @@ add_executable(throng
     measure/gbench.cpp measure/suite.c)
 target_link_libraries(throng PRIVATE throng_harness benchmark::benchmark)
 
+include(pages/files.cmake)
 add_subdirectory(peers)

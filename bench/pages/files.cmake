@@ -1,0 +1,1 @@
+target_sources(throng_harness PRIVATE report/stored.c)
