@@ -21,6 +21,9 @@ static const char *workload_name(const Options *options, size_t index) {
     if (options->value[FLAG_MAP]) {
         return index == 0 ? throng_builtin_for_map(options->value[FLAG_MAP]) : NULL;
     }
+    if (options->value[FLAG_SCEN]) {
+        return index == 0 ? "streets" : NULL;
+    }
     return throng_builtin_name(index);
 }
 
@@ -126,7 +129,7 @@ const Command bench_command = {
     .operands = "[SCENARIO...]",
     .summary = "Time and verify the standard suite, at one thread and at all cores",
     .most_operands = INT_MAX,
-    .flags = WORLD_FLAGS | FLAG_BIT(FLAG_MAP) | FLAG_BIT(FLAG_PHASES) | FLAG_BIT(FLAG_CHECKSUMS) |
+    .flags = WORLD_FLAGS | MAP_FLAGS | FLAG_BIT(FLAG_PHASES) | FLAG_BIT(FLAG_CHECKSUMS) |
              FLAG_BIT(FLAG_BENCHMARK),
     .run = bench,
 };

@@ -24,10 +24,36 @@ static const FlagSpec FLAGS[FLAG_COUNT] = {
                   "reference, sse2, avx2, avx512 or neon (default: the widest here)"},
     [FLAG_SET] = {"--set", "SECTION.KEY=VALUE", "change a key of the scenario; repeatable"},
     [FLAG_MAP] = {"--map", "FILE", "the map: .map, .osm or .png", "scenario.map"},
+    [FLAG_SCEN] = {"--scen", "FILE", "a Moving AI scenario: a walker for each row",
+                   "scenario.scen"},
+    [FLAG_PRESET] = {"--preset", "NAME", "the size: tiny, small, standard, large, huge or server"},
+    [FLAG_COPIES] = {"--copies", "N", "time N worlds at once, a thread each, in place of one team"},
+    [FLAG_SWEEP] = {"--sweep", "LIST", "any of strong, weak and size (default: all that apply)"},
+    [FLAG_PLACE] = {"--place", "WHERE",
+                    "cores, compact, spread, l3, numa, kind, none, or CPUs: 0-3,8"},
+    [FLAG_MEMORY] = {"--memory", "POLICY", "local or interleave, over the NUMA nodes"},
+    [FLAG_HUGE_PAGES] = {"--huge-pages", "[on|off]", "transparent huge pages (default: on)"},
+    [FLAG_ALLOCATOR] = {"--allocator", "NAME", "jemalloc (the default) or system"},
+    [FLAG_PRECISION] = {"--precision", "PERCENT",
+                        "repeat until the interval is this near on each side"},
+    [FLAG_BUDGET] = {"--budget", "SECONDS", "or until repeating has taken this long"},
     [FLAG_SCENARIO] = {"--scenario", "NAME", "compare on this one, not each peer's usual two"},
-    [FLAG_ROUNDS] = {"--rounds", "N", "how many turns each side takes (default: 3)"},
+    [FLAG_ROUNDS] = {"--rounds", "N", "how many turns each side takes"},
     [FLAG_PHASES] = {"--phases", NULL, "also run each phase as a micro-benchmark"},
     [FLAG_CHECKSUMS] = {"--checksums", "FILE", "reference checksums to use, not the built-in ones"},
+    [FLAG_VERIFY] = {"--verify", NULL,
+                     "check work with no stored checksum against the reference path"},
+    [FLAG_COUNTERS] = {"--counters", NULL, "count cycles, instructions and misses in each phase"},
+    [FLAG_PERF_CONTROL] = {"--perf-control", "fifo:CTL,ACK",
+                           "switch perf on for the timed steps alone"},
+    [FLAG_FLAGS_A] = {"--flags-a", "'FLAG...'", "flags for the first program alone"},
+    [FLAG_FLAGS_B] = {"--flags-b", "'FLAG...'", "flags for the second program alone"},
+    [FLAG_FAIL_BELOW] = {"--fail-below", "RATIO", "exit with 1 where a score's ratio is lower"},
+    [FLAG_LABEL] = {"--label", "TEXT", "a name for this result in tables and pages"},
+    [FLAG_CSV] = {"--csv", "FILE", "write the table as CSV; - is standard output"},
+    [FLAG_MARKDOWN] = {"--markdown", "FILE", "write the table as Markdown; - is standard output"},
+    [FLAG_OUTPUT] = {"--output", "FILE", "the page to write; -o for short"},
+    [FLAG_REPLAY] = {"--replay", "FILE", "write a page that plays the run"},
     [FLAG_JSON] = {"--json", "FILE", "write the result as JSON; - is standard output"},
     [FLAG_DUMP] = {"--dump", "FILE", "write the final state as CSV"},
     [FLAG_TRAJECTORY] = {"--trajectory", "FILE", "write every frame, in the text that PedPy reads"},
@@ -41,7 +67,7 @@ static void print_help(const Command *command) {
     for (int flag = 0; flag < FLAG_COUNT; flag++) {
         if (command->flags & FLAG_BIT(flag)) {
             const FlagSpec *spec = &FLAGS[flag];
-            printf("  %s %-*s %s\n", spec->name, 24 - (int)strlen(spec->name),
+            printf("  %s %-*s %s\n", spec->name, 26 - (int)strlen(spec->name),
                    spec->value ? spec->value : "", spec->help);
         }
     }
@@ -50,6 +76,9 @@ static void print_help(const Command *command) {
 static Flag find_flag(const Command *command, const char *argument) {
     char name[64];
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    if (strcmp(name, "-o") == 0) {
+        (void)snprintf(name, sizeof name, "%s", FLAGS[FLAG_OUTPUT].name);
+    }
     ThrongSuggestion near = {.word = name};
     throng_suggest(&near, "--help");
     for (int flag = 0; flag < FLAG_COUNT; flag++) {
@@ -102,6 +131,60 @@ uint64_t options_count(const Options *options, Flag flag, uint64_t least, uint64
     return otherwise;
 }
 
+// 1 for on, 0 for off, and -1 for any other word.
+static int switch_value(const char *word) {
+    static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
+    for (int i = 0; i < (int)(sizeof words / sizeof *words); i++) {
+        if (strcasecmp(word, words[i]) == 0) {
+            return i % 2;
+        }
+    }
+    return -1;
+}
+
+bool options_switch(const Options *options, Flag flag, bool otherwise) {
+    const char *text = options->value[flag];
+    if (text && switch_value(text) < 0) {
+        fail(EXIT_BAD_INPUT, "%s is '%s'; write on or off", FLAGS[flag].name, text);
+    }
+    return text ? switch_value(text) : otherwise;
+}
+
+double options_number(const Options *options, Flag flag, double least, double most,
+                      double otherwise) {
+    const char *text = options->value[flag];
+    if (!text) {
+        return otherwise;
+    }
+    char *end = NULL;
+    const double number = strtod(text, &end);
+    const char *unit = flag == FLAG_PRECISION ? "%" : "s";
+    if (end == text || (*end && (flag == FLAG_FAIL_BELOW || strcmp(end, unit) != 0)) ||
+        !(number >= least && number <= most)) {
+        fail(EXIT_BAD_INPUT, "%s is '%s'; write a number from %g to %g", FLAGS[flag].name, text,
+             least, most);
+    }
+    return number;
+}
+
+int options_choice(const char *flag, const char *word, const char *const *choices) {
+    ThrongSuggestion near = {.word = word};
+    char all[200] = "";
+    for (int i = 0; choices[i]; i++) {
+        if (strcasecmp(word, choices[i]) == 0) {
+            return i;
+        }
+        throng_suggest(&near, choices[i]);
+        (void)snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s", i ? ", " : "",
+                       choices[i]);
+    }
+    fail(EXIT_BAD_INPUT, "%s: '%s' is none of %s; did you mean '%s'?", flag, word, all, near.name);
+}
+
+const char *options_flag_name(Flag flag) {
+    return FLAGS[flag].name;
+}
+
 // Returns how many arguments the flag took.
 static int take_flag(const Command *command, Options *options, int argc, char **argv) {
     const Flag flag = find_flag(command, argv[0]);
@@ -118,7 +201,12 @@ static int take_flag(const Command *command, Options *options, int argc, char **
         options->value[flag] = "";
         return 1;
     }
-    char *next = argc > 1 && strncmp(argv[1], "--", 2) != 0 ? argv[1] : NULL;
+    const bool takes_flags = flag == FLAG_FLAGS_A || flag == FLAG_FLAGS_B;
+    char *next = argc > 1 && (takes_flags || strncmp(argv[1], "--", 2) != 0) ? argv[1] : NULL;
+    if (flag == FLAG_HUGE_PAGES && !joined && (!next || switch_value(next) < 0)) {
+        options->value[flag] = "on";
+        return 1;
+    }
     char *value = joined ? joined + 1 : next;
     if (!value || !*value) {
         fail(EXIT_BAD_INPUT, "%s needs a value: %s %s", spec->name, spec->name, spec->value);
@@ -146,10 +234,13 @@ static void parse(const Command *command, Options *options, int argc, char **arg
         }
     }
     if (options->operands.count < command->least_operands) {
-        fail(EXIT_BAD_INPUT, "'%s' needs a %s: a name from 'throng list', or an .ini file",
-             command->name, command->operands);
+        fail(EXIT_BAD_INPUT, "'%s' needs %s", command->name,
+             command->missing ? command->missing
+                              : "a SCENARIO: a name from 'throng list', or an .ini file");
     }
-    options->threads = (int)options_count(options, FLAG_THREADS, 1, THRONG_MAX_THREADS, 0);
+    if (!(command->lists & FLAG_BIT(FLAG_THREADS))) {
+        options->threads = (int)options_count(options, FLAG_THREADS, 1, THRONG_MAX_THREADS, 0);
+    }
     options->isa = options->value[FLAG_ISA] ? parse_isa(options->value[FLAG_ISA]) : THRONG_ISA_AUTO;
 }
 

@@ -12,21 +12,44 @@ typedef enum Flag {
     FLAG_ISA,
     FLAG_SET,
     FLAG_MAP,
+    FLAG_SCEN,
+    FLAG_PRESET,
+    FLAG_COPIES,
+    FLAG_SWEEP,
+    FLAG_PLACE,
+    FLAG_MEMORY,
+    FLAG_HUGE_PAGES,
+    FLAG_ALLOCATOR,
+    FLAG_PRECISION,
+    FLAG_BUDGET,
     FLAG_SCENARIO,
     FLAG_ROUNDS,
     FLAG_PHASES,
     FLAG_CHECKSUMS,
+    FLAG_VERIFY,
+    FLAG_COUNTERS,
+    FLAG_PERF_CONTROL,
+    FLAG_FLAGS_A,
+    FLAG_FLAGS_B,
+    FLAG_FAIL_BELOW,
+    FLAG_LABEL,
     FLAG_JSON,
+    FLAG_CSV,
+    FLAG_MARKDOWN,
+    FLAG_OUTPUT,
     FLAG_DUMP,
     FLAG_TRAJECTORY,
+    FLAG_REPLAY,
     FLAG_BENCHMARK, // every --benchmark_* flag
     FLAG_COUNT,
 } Flag;
 
-#define FLAG_BIT(flag) (1U << (flag))
+#define FLAG_BIT(flag) (UINT64_C(1) << (flag))
 #define WORLD_FLAGS                                                                                \
     (FLAG_BIT(FLAG_AGENTS) | FLAG_BIT(FLAG_STEPS) | FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_SEED) | \
      FLAG_BIT(FLAG_ISA) | FLAG_BIT(FLAG_SET) | FLAG_BIT(FLAG_JSON))
+
+#define MAP_FLAGS (FLAG_BIT(FLAG_MAP) | FLAG_BIT(FLAG_SCEN))
 
 typedef struct Words {
     char **items;
@@ -44,7 +67,9 @@ typedef struct Command {
     const char *name; // as typed, from the program's name on
     const char *operands, *summary;
     int least_operands, most_operands;
-    unsigned flags;
+    uint64_t flags;
+    uint64_t lists;      // those of the flags that take a list, which the command reads itself
+    const char *missing; // completes "needs ...", where there are too few operands
     int (*run)(const Options *options); // returns the exit status
 } Command;
 
@@ -55,6 +80,15 @@ int command_run(const Command *command, int argc, char **argv);
 // The flag's whole number, or `otherwise` where it was not given.
 uint64_t options_count(const Options *options, Flag flag, uint64_t least, uint64_t most,
                        uint64_t otherwise);
+
+double options_number(const Options *options, Flag flag, double least, double most,
+                      double otherwise);
+bool options_switch(const Options *options, Flag flag, bool otherwise);
+
+// The index of a flag's word among choices that end in NULL.
+int options_choice(const char *flag, const char *word, const char *const *choices);
+
+const char *options_flag_name(Flag flag);
 
 // A scenario with the flags applied. `agents` stands in where neither they nor it give a size.
 ThrongScenario *options_open_scenario(const Options *options, const char *name, const char *agents);

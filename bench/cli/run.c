@@ -77,7 +77,7 @@ const Command run_command = {
     .summary = "Run one simulation: a built-in scenario or an .ini file",
     .least_operands = 1,
     .most_operands = 1,
-    .flags = WORLD_FLAGS | FLAG_BIT(FLAG_MAP) | FLAG_BIT(FLAG_CHECKSUMS) | FLAG_BIT(FLAG_DUMP) |
+    .flags = WORLD_FLAGS | MAP_FLAGS | FLAG_BIT(FLAG_CHECKSUMS) | FLAG_BIT(FLAG_DUMP) |
              FLAG_BIT(FLAG_TRAJECTORY),
     .run = run,
 };
