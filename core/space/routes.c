@@ -14,7 +14,11 @@ const Vec2 thr_route_far_ahead[ROUTE_HEADINGS] = {
 enum {
     STRAIGHT = 470832,
     DIAGONAL = 665857,
+    // A move onto, on or off a road, which is never diagonal: so a route keeps to the pavement,
+    // and crosses squarely.
+    ON_ROAD = 4 * STRAIGHT,
     MOVES = 8,
+    COSTS = 3,
 };
 #define CLOSED UINT64_MAX
 #define UNSEEN (UINT64_MAX / 2)
@@ -22,7 +26,8 @@ enum {
 // One worker's memory for a field, with a ring of closed tiles around it.
 typedef struct Flood {
     uint64_t *distance;
-    size_t *queue[2]; // of tiles reached by a straight move, and by a diagonal one
+    size_t *queue[COSTS]; // of tiles reached by a straight move, a diagonal one, and one on a road
+    uint8_t *road;        // NULL on a map with none
 } Flood;
 
 typedef struct RouteBuild {
@@ -50,33 +55,53 @@ static uint8_t heading_of(unsigned downhill) {
 }
 
 // Offers a settled tile's distance to its neighbours, and returns the moves that lead downhill.
-static inline unsigned spread_from(const Flood *flood, size_t at, size_t pitch, size_t tail[2]) {
+static inline unsigned spread_from(const Flood *flood, size_t at, size_t pitch,
+                                   size_t tail[COSTS]) {
     // From east, counter-clockwise; unsigned wrap-around subtracts.
     const size_t moves[MOVES] = {1,          pitch + 1,  pitch,  pitch - 1,
                                  -(size_t)1, -pitch - 1, -pitch, -pitch + 1};
     uint64_t *distance = flood->distance;
+    const uint8_t *road = flood->road;
     const uint64_t here = distance[at];
     unsigned downhill = 0;
 #pragma GCC unroll 8
     for (int move = 0; move < MOVES; move++) {
         const int diagonal = move % 2;
-        const uint64_t cost = diagonal ? DIAGONAL : STRAIGHT;
         const size_t next = at + moves[move];
-        if (distance[next] == CLOSED ||
-            (diagonal && (distance[at + moves[move - 1]] == CLOSED ||
-                          distance[at + moves[(move + 1) % MOVES]] == CLOSED))) {
+        const size_t left = diagonal ? at + moves[(move + 1) % MOVES] : next;
+        const size_t right = diagonal ? at + moves[move - 1] : next;
+        if (distance[next] == CLOSED || distance[left] == CLOSED || distance[right] == CLOSED) {
             continue;
         }
+        const bool on_road = road && (road[at] | road[next] | road[left] | road[right]);
+        if (on_road && diagonal) {
+            continue;
+        }
+        const int kind = on_road ? 2 : diagonal;
+        const uint64_t cost = (const uint64_t[COSTS]){STRAIGHT, DIAGONAL, ON_ROAD}[kind];
         downhill |= (unsigned)(distance[next] + cost == here) << move;
         if (here + cost < distance[next]) {
             distance[next] = here + cost;
-            flood->queue[diagonal][tail[diagonal]++] = next;
+            flood->queue[kind][tail[kind]++] = next;
         }
     }
     return downhill;
 }
 
-// Dijkstra's search. With only two costs, a plain queue for each stays sorted and needs no heap.
+// The queue whose head is nearest, or COSTS when all are empty.
+static int nearest_queue(const Flood *flood, const size_t head[COSTS], const size_t tail[COSTS]) {
+    int nearest = COSTS;
+    uint64_t least = CLOSED;
+    for (int kind = 0; kind < COSTS; kind++) {
+        if (head[kind] < tail[kind] && flood->distance[flood->queue[kind][head[kind]]] < least) {
+            least = flood->distance[flood->queue[kind][head[kind]]];
+            nearest = kind;
+        }
+    }
+    return nearest;
+}
+
+// Dijkstra's search. With so few costs, a plain queue for each stays sorted and needs no heap.
 static void flood_field(const RouteBuild *build, const Route *route, const Flood *flood) {
     const MapPart *part = &build->map->parts[route->part];
     const size_t width = part_width(part), height = part_height(part), pitch = width + 2;
@@ -86,17 +111,17 @@ static void flood_field(const RouteBuild *build, const Route *route, const Flood
         for (size_t x = 0; x < width; x++) {
             distance[(y + 1) * pitch + x + 1] = row[x] & TILE_OPEN ? UNSEEN : CLOSED;
         }
+        for (size_t x = 0; flood->road && x < width; x++) {
+            flood->road[(y + 1) * pitch + x + 1] = row[x] & TILE_ROAD;
+        }
     }
     memset(route->field, 0, width * height);
 
-    size_t head[2] = {0, 0}, tail[2] = {1, 0};
+    size_t head[COSTS] = {0}, tail[COSTS] = {1};
     flood->queue[0][0] = (route->destination.y - part->first.y + 1) * pitch +
                          (route->destination.x - part->first.x + 1);
     distance[flood->queue[0][0]] = 0;
-    while (head[0] < tail[0] || head[1] < tail[1]) {
-        int from = head[0] == tail[0] ||
-                   (head[1] < tail[1] &&
-                    distance[flood->queue[1][head[1]]] < distance[flood->queue[0][head[0]]]);
+    for (int from = 0; (from = nearest_queue(flood, head, tail)) < COSTS;) {
         const size_t at = flood->queue[from][head[from]++];
         const uint64_t here = distance[at];
         const unsigned downhill = spread_from(flood, at, pitch, tail);
@@ -125,6 +150,10 @@ static void lay_out_floods(Slab *slab, void *owner) {
         Flood flood = {.distance = thr_slab_carve(slab, build->largest_area, sizeof(uint64_t))};
         flood.queue[0] = thr_slab_carve(slab, build->most_tiles, sizeof(size_t));
         flood.queue[1] = thr_slab_carve(slab, build->most_tiles, sizeof(size_t));
+        if (build->map->has_roads) {
+            flood.queue[2] = thr_slab_carve(slab, build->most_tiles, sizeof(size_t));
+            flood.road = thr_slab_carve(slab, build->largest_area, 1);
+        }
         if (build->floods) {
             build->floods[worker] = flood;
         }

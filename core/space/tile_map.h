@@ -24,6 +24,7 @@ typedef struct MapPart {
 enum {
     TILE_OPEN = 1,
     TILE_DESTINATION = 2,
+    TILE_ROAD = 4, // open, but a route only crosses it
 };
 
 typedef struct TileMap {
@@ -31,6 +32,7 @@ typedef struct TileMap {
     double cell_size;
     ThrongPoint corner; // of tile (0, 0), from the world's origin
     uint8_t *tiles;
+    bool has_roads;
     uint32_t run_count, part_count;
     uint32_t *row_start; // into `runs`
     TileRun *runs;
