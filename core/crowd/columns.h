@@ -2,7 +2,7 @@
 #ifndef THRONG_CROWD_COLUMNS_H
 #define THRONG_CROWD_COLUMNS_H
 
-#include "space/body_store.h"
+#include "avoid/controls.h"
 
 // The order feeds every checksum: add at the end.
 typedef enum WalkerColumn {
@@ -22,9 +22,11 @@ typedef enum WalkerColumn {
     WALKER_PREF_X, // NaN for a walker that follows its goal
     WALKER_PREF_Y,
     WALKER_ROUTE,
-    WALKER_COLUMNS,
+    WALKER_CONTROLS, // the first ControlColumn
+    WALKER_COLUMNS = WALKER_CONTROLS + CONTROL_COLUMNS,
 
     WALKER_FIRST_OPTIONAL = WALKER_RADIUS,
 } WalkerColumn;
+_Static_assert((int)WALKER_COLUMNS <= (int)STORE_MOST_COLUMNS, "a store holds a walker");
 
 #endif

@@ -96,7 +96,13 @@ static void walk_stage(void *context, int worker) {
             kernels->neighbors(&step->nearest, chunk->walkers, &chunk->neighbors);
         }
         phase_clock_lap(&report.clock, THRONG_PHASE_NEIGHBORS);
+        if (crowd->guest.before_avoid) {
+            crowd->guest.before_avoid(crowd->guest.context, worker, step, chunk);
+        }
         kernels->avoid(step, chunk);
+        if (crowd->guest.after_avoid) {
+            crowd->guest.after_avoid(crowd->guest.context, worker, step, chunk);
+        }
         phase_clock_lap(&report.clock, THRONG_PHASE_AVOID);
         kernels->move(step, chunk);
         phase_clock_lap(&report.clock, THRONG_PHASE_MOVE);

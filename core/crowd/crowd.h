@@ -26,6 +26,14 @@ typedef struct CrowdReport {
     uint32_t reach_samples;
 } CrowdReport;
 
+typedef void CrowdVisit(void *context, int worker, const CrowdStep *step, CrowdChunk *chunk);
+
+// How another model takes part in each chunk's step. Either may be NULL.
+typedef struct CrowdGuest {
+    CrowdVisit *before_avoid, *after_avoid;
+    void *context;
+} CrowdGuest;
+
 typedef struct Crowd {
     const ThrongWorldDef *world;
     const Terrain *terrain;
@@ -34,6 +42,8 @@ typedef struct Crowd {
     CrowdTotals totals;
     float least_radius, largest_radius, fastest;
     float row_height; // 0 until a step has measured the crowd's spacing
+
+    CrowdGuest guest;
 
     CrowdStep step;
     WorkQueue *queues;
@@ -60,8 +70,12 @@ static inline uint32_t thr_crowd_usual_value(const Crowd *crowd, WalkerColumn co
         return thr_float_bits(crowd->world->crowd.max_speed);
     case WALKER_ROUTE:
         return THR_NO_ROUTE;
-    default:
+    case WALKER_PREF_X:
+    case WALKER_PREF_Y:
         return thr_float_bits(NAN);
+    default:
+        return thr_control_usual_value((ControlColumn)(column - WALKER_CONTROLS),
+                                       crowd->world->crowd.neighbor_radius);
     }
 }
 

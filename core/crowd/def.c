@@ -21,6 +21,7 @@ ThrongCrowdDef throng_default_crowd_def(void) {
         .on_arrival = THRONG_ARRIVAL_STAY,
         .arrival_radius = 1,
         .wander_range = 30,
+        .avoidance = throng_default_avoidance_def(),
     };
 }
 
@@ -47,7 +48,8 @@ bool throng_check_crowd_def(const ThrongCrowdDef *def, ThrongError *error) {
         {"the wander area's height", def->wander_max.y - def->wander_min.y, 0,
          2 * THRONG_MAX_EXTENT},
     };
-    return thr_check_ranges(checks, THR_COUNT(checks), error);
+    return thr_check_ranges(checks, THR_COUNT(checks), error) &&
+           thr_check_avoidance_def(&def->avoidance, error);
 }
 
 ThrongWalker throng_default_walker(const ThrongCrowdDef *def, double x, double y) {
@@ -57,5 +59,6 @@ ThrongWalker throng_default_walker(const ThrongCrowdDef *def, double x, double y
                           .goal_y = y,
                           .radius = def->radius,
                           .speed = def->speed,
-                          .max_speed = def->max_speed};
+                          .max_speed = def->max_speed,
+                          .avoidance = throng_default_avoidance(def->neighbor_radius)};
 }

@@ -15,7 +15,7 @@ typedef struct StateArray {
 
 enum {
     WORLD_MOST_MODELS = 3,
-    WORLD_MOST_ARRAYS = 96
+    WORLD_MOST_ARRAYS = 128
 };
 
 typedef struct StateList {

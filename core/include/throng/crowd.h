@@ -4,13 +4,11 @@
 #ifndef THRONG_CROWD_H
 #define THRONG_CROWD_H
 
-#include "throng/base.h"
+#include "throng/avoidance.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define THRONG_MAX_NEIGHBORS 32
 
 // What a walker does within arrival_radius of its goal.
 typedef enum ThrongArrival {
@@ -40,6 +38,7 @@ typedef struct ThrongCrowdDef {
     float arrival_radius;
     float wander_range;
     ThrongPoint wander_min, wander_max;
+    ThrongAvoidanceDef avoidance; // for the world's cars too
 } ThrongCrowdDef;
 
 ThrongCrowdDef throng_default_crowd_def(void);
@@ -55,6 +54,7 @@ typedef struct ThrongWalker {
     float sidestep; // the angle of the sidestep rule
     bool has_pref;  // prefer (pref_vx, pref_vy) as it is, whatever the goal
     float pref_vx, pref_vy;
+    ThrongAvoidance avoidance;
 } ThrongWalker;
 
 // A walker with the crowd's sizes that stands at (x, y) and has its goal there.

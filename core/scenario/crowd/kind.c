@@ -29,6 +29,13 @@ static const Key KEYS[] = {
     {"on_arrival", FIELD(crowd.on_arrival), VALUE_CHOICE, .choices = ARRIVALS},
     {"arrival_radius", FIELD(crowd.def.arrival_radius), VALUE_FLOAT},
     {"wander_range", FIELD(crowd.def.wander_range), VALUE_FLOAT},
+    {"avoidance", FIELD(crowd.def.avoidance.enabled), VALUE_SWITCH},
+    {"replica", FIELD(crowd.def.avoidance.replica), VALUE_SWITCH},
+    {"radius_expansion", FIELD(crowd.def.avoidance.radius_expansion), VALUE_FLOAT},
+    {"height_margin", FIELD(crowd.def.avoidance.height_margin), VALUE_FLOAT},
+    {"lock_after_avoid", FIELD(crowd.def.avoidance.lock_after_avoid), VALUE_FLOAT},
+    {"lock_after_clean", FIELD(crowd.def.avoidance.lock_after_clean), VALUE_FLOAT},
+    {"time_to_live", FIELD(crowd.def.avoidance.time_to_live), VALUE_FLOAT},
 };
 
 static void set_defaults(Settings *settings) {

@@ -1,0 +1,27 @@
+// One walker as a row of the crowd's columns, and back.
+#ifndef THRONG_WORLD_WALKER_ROW_H
+#define THRONG_WORLD_WALKER_ROW_H
+
+#include "world/world.h"
+
+bool thr_check_walker(const ThrongWorld *world, const ThrongWalker *walker, ThrongError *error);
+
+// Of a walker that passed the check. A route is any but THR_NO_ROUTE until thr_world_route_walkers
+// sets it.
+void thr_walker_to_words(const ThrongWorld *world, const ThrongWalker *walker, uint32_t id,
+                         uint32_t words[WALKER_COLUMNS]);
+
+// For new words that are to overwrite `row`: adds what follows from the change itself.
+void thr_walker_change_words(const ThrongWorld *world, uint32_t row,
+                             uint32_t words[WALKER_COLUMNS]);
+
+// Makes each optional column exist in which the words have a value of their own.
+bool thr_require_walker_columns(ThrongWorld *world, const uint32_t words[WALKER_COLUMNS],
+                                ThrongError *error);
+
+// Call once the words are in the store: the crowd's extremes and the map's destinations follow.
+void thr_note_walker(ThrongWorld *world, const uint32_t words[WALKER_COLUMNS]);
+
+ThrongWalker thr_walker_at(const ThrongWorld *world, uint32_t row);
+
+#endif
