@@ -5,6 +5,9 @@
 #include <string.h>
 
 void thr_set_error(ThrongError *error, ThrongStatus status, const char *format, ...) {
+    if (!error) {
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
@@ -14,6 +17,9 @@ void thr_set_error(ThrongError *error, ThrongStatus status, const char *format, 
 }
 
 void thr_place_error(ThrongError *error, const char *format, ...) {
+    if (!error) {
+        return;
+    }
     char cause[sizeof error->message];
     memcpy(cause, error->message, sizeof cause);
 

@@ -1,4 +1,5 @@
-// Filling a ThrongError. Each function returns false, so that a caller can return its result.
+// Filling a ThrongError, if there is one. Each function returns false, so that a caller can return
+// its result.
 #ifndef THRONG_BASE_ERROR_H
 #define THRONG_BASE_ERROR_H
 
@@ -16,7 +17,9 @@ THR_PRINTF(2) void thr_place_error(ThrongError *error, const char *format, ...);
 #define THR_FAIL_AT(error, ...) (thr_place_error(error, __VA_ARGS__), false)
 
 static inline bool thr_fail_item(ThrongError *error, size_t item) {
-    error->item = item;
+    if (error) {
+        error->item = item;
+    }
     return false;
 }
 

@@ -1,5 +1,5 @@
 // The cars' defaults and their ranges.
-#include "base/error.h"
+#include "base/contract.h"
 #include "cars/fleet.h"
 
 ThrongCarsDef throng_default_cars_def(void) {
@@ -26,10 +26,14 @@ ThrongCarsDef throng_default_cars_def(void) {
                     .comfortable_acceleration = 3.5F,
                     .comfortable_braking = 4.5F,
                     .cornering = 5.5F},
+        .mark = THR_MARK,
     };
 }
 
 bool throng_check_cars_def(const ThrongCarsDef *def, ThrongError *error) {
+    if (!THR_IS_MARKED(def, ThrongCarsDef, throng_default_cars_def, error)) {
+        return false;
+    }
     const RangeCheck checks[] = {
         {"driver", def->driver, THRONG_DRIVER_RACER, THRONG_DRIVER_TRAFFIC},
         {"length", def->length, 1, 30},

@@ -15,9 +15,23 @@ static void lay_out_team(Slab *slab, void *owner) {
     fleet->work = thr_slab_carve(slab, workers, sizeof(WorkQueue));
     fleet->reports = thr_slab_carve(slab, workers, sizeof(CarReport));
     fleet->chunks = thr_slab_carve(slab, workers, sizeof(CarChunk));
-    fleet->records = fleet->def.keep_senses
-                         ? thr_slab_carve(slab, fleet->store.capacity, sizeof(CarRecord))
-                         : NULL;
+}
+
+bool thr_fleet_reserve_records(Fleet *fleet, uint32_t ids, ThrongError *error) {
+    if (!fleet->def.keep_senses) {
+        return true;
+    }
+    const size_t kept = fleet->record_block.size / sizeof(CarRecord);
+    if (!thr_block_grow(&fleet->record_block, &fleet->world->allocator, ids * sizeof(CarRecord),
+                        "the cars", error)) {
+        return false;
+    }
+    fleet->records = fleet->record_block.data;
+    const uint32_t fresh = (uint32_t)(fleet->record_block.size / sizeof(CarRecord) - kept);
+    if (fresh > 0) {
+        thr_team_touch(thr_team_of(fleet->world), fleet->records + kept, fresh, sizeof(CarRecord));
+    }
+    return true;
 }
 
 Fleet *thr_fleet_create(const ThrongWorldDef *world, const ThrongCarsDef *def, uint32_t capacity,
@@ -46,14 +60,12 @@ Fleet *thr_fleet_create(const ThrongWorldDef *world, const ThrongCarsDef *def, u
     if (!thr_store_create(&fleet->store, &world->allocator, capacity, fleet->driver->columns,
                           thr_team_of(world), error) ||
         !thr_slab_allocate(&fleet->team_block, &world->allocator, lay_out_team, fleet, "the cars",
-                           error)) {
+                           error) ||
+        !thr_fleet_reserve_records(fleet, capacity, error)) {
         thr_fleet_destroy(fleet);
         return NULL;
     }
     thr_team_touch(thr_team_of(world), fleet->chunks, (uint32_t)world->threads, sizeof(CarChunk));
-    if (fleet->records) {
-        thr_team_touch(thr_team_of(world), fleet->records, capacity, sizeof(CarRecord));
-    }
     return fleet;
 }
 
@@ -62,6 +74,7 @@ void thr_fleet_destroy(Fleet *fleet) {
     thr_store_destroy(&fleet->track_store);
     thr_roads_destroy(&fleet->roads);
     thr_block_release(&fleet->team_block);
+    thr_block_release(&fleet->record_block);
     thr_block_release(&fleet->queue_block);
     thr_block_release(&fleet->track_block);
     thr_block_release(&fleet->block);

@@ -57,7 +57,7 @@ typedef struct Fleet {
     WorkQueue *work;
     CarReport *reports;
     CarChunk *chunks;
-    Block block, team_block, queue_block, track_block;
+    Block block, team_block, record_block, queue_block, track_block;
 } Fleet;
 
 const CarDriver *thr_driver_of(const ThrongCarsDef *def);
@@ -66,6 +66,9 @@ const CarDriver *thr_driver_of(const ThrongCarsDef *def);
 Fleet *thr_fleet_create(const ThrongWorldDef *world, const ThrongCarsDef *def, uint32_t capacity,
                         ThrongError *error);
 void thr_fleet_destroy(Fleet *fleet);
+
+// Makes room for the records of so many ids, where senses are kept. New ones are zero.
+bool thr_fleet_reserve_records(Fleet *fleet, uint32_t ids, ThrongError *error);
 
 // How far from a car a wall can matter.
 float thr_fleet_wall_reach(const Fleet *fleet);

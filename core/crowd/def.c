@@ -1,5 +1,5 @@
 // The crowd's defaults and their ranges.
-#include "base/error.h"
+#include "base/contract.h"
 #include "crowd/crowd.h"
 
 ThrongCrowdDef throng_default_crowd_def(void) {
@@ -22,10 +22,14 @@ ThrongCrowdDef throng_default_crowd_def(void) {
         .arrival_radius = 1,
         .wander_range = 30,
         .avoidance = throng_default_avoidance_def(),
+        .mark = THR_MARK,
     };
 }
 
 bool throng_check_crowd_def(const ThrongCrowdDef *def, ThrongError *error) {
+    if (!THR_IS_MARKED(def, ThrongCrowdDef, throng_default_crowd_def, error)) {
+        return false;
+    }
     const RangeCheck checks[] = {
         {"radius", def->radius, CROWD_LEAST_RADIUS, CROWD_MOST_RADIUS},
         {"speed", def->speed, 0, CROWD_MOST_SPEED},

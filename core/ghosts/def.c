@@ -1,5 +1,5 @@
 // The ghosts' defaults and their ranges.
-#include "base/error.h"
+#include "base/contract.h"
 #include "ghosts/haunt.h"
 
 ThrongGhostDef throng_default_ghost_def(void) {
@@ -19,10 +19,14 @@ ThrongGhostDef throng_default_ghost_def(void) {
         .flee_distance = 6,
         .patience = 16,
         .contacts = true,
+        .mark = THR_MARK,
     };
 }
 
 bool throng_check_ghost_def(const ThrongGhostDef *def, ThrongError *error) {
+    if (!THR_IS_MARKED(def, ThrongGhostDef, throng_default_ghost_def, error)) {
+        return false;
+    }
     const RangeCheck checks[] = {
         {"speed", def->speed, 0, 1000},
         {"runner_speed", def->runner_speed, 0, 1000},

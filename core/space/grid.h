@@ -27,7 +27,7 @@ typedef struct Body {
 enum {
     GRID_NOBODIES = 4,
     GRID_KEY_PADDING = 128,
-    GRID_MOST_CARRIED = 24,
+    GRID_MOST_CARRIED = 28,
 };
 
 typedef struct GridShape {

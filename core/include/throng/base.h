@@ -1,5 +1,12 @@
 // Errors, memory and instruction sets.
-// UNSTABLE: names and layouts in this header may change in any release.
+//
+// No struct of these headers changes its size or moves a field, so a compiled program keeps working
+// with a later library. One that can grow ends in `reserved`, from which new fields are taken:
+// - A struct with a `mark` must start as its default function's result, and is refused otherwise.
+//   That function gives new fields their defaults.
+// - In any other, a new field that is zero means what its absence did. Start from the default
+//   function where there is one, and else from {0} in C or {} in C++.
+// Bits set in `reserved` are refused. An enum gains values only at its end.
 #ifndef THRONG_BASE_H
 #define THRONG_BASE_H
 
@@ -75,6 +82,25 @@ typedef struct ThrongPoint {
 
 typedef struct ThrongWorld ThrongWorld;
 
+typedef enum ThrongKind {
+    THRONG_KIND_NONE, // of a zeroed handle
+    THRONG_KIND_WALKER,
+    THRONG_KIND_CAR,
+    THRONG_KIND_MOVER, // a runner or a ghost
+    THRONG_KIND_WALL,
+    THRONG_KIND_COUNT,
+} ThrongKind;
+
+#define THRONG_KIND_BIT(kind) (1U << (kind))
+
+// Names one agent or wall for as long as it exists, and nothing after that. Two handles name the
+// same where all of their fields are equal.
+typedef struct ThrongHandle {
+    ThrongKind kind;
+    uint32_t id;         // within the kind; the same in every run, and given out again once free
+    uint64_t generation; // tells apart those who had the id, in any world; differs from run to run
+} ThrongHandle;
+
 // The parts of a step. Each model has some of them.
 typedef enum ThrongPhase {
     THRONG_PHASE_SORT,
@@ -89,6 +115,7 @@ typedef enum ThrongPhase {
     THRONG_PHASE_COUNT,
 } ThrongPhase;
 
+#define THRONG_MOST_PHASES 16 // that there will ever be
 #define THRONG_PHASE_BIT(phase) (1U << (phase))
 
 const char *throng_phase_name(ThrongPhase phase);

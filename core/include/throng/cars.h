@@ -61,6 +61,8 @@ typedef struct ThrongCarsDef {
     ThrongRacerDef racer;
     ThrongTrafficDef traffic;
     bool keep_senses; // for throng_world_read_car_senses, at 96 bytes a car
+    uint64_t mark;
+    uint64_t reserved[16];
 } ThrongCarsDef;
 
 ThrongCarsDef throng_default_cars_def(void);
@@ -97,6 +99,7 @@ typedef struct ThrongCar {
     double target_x, target_y;
     uint32_t laps;
     float stood; // for how long
+    uint64_t reserved[4];
 } ThrongCar;
 
 // Adds all of the racers or none. Ids count up from 0 in the order of adding.
@@ -116,6 +119,7 @@ typedef struct ThrongRoadMap {
     size_t node_count;
     const ThrongRoad *roads;
     size_t road_count;
+    uint64_t reserved[8];
 } ThrongRoadMap;
 
 // A lane is one direction of a road between junctions. One is dropped where a car could not come
@@ -125,6 +129,7 @@ typedef struct ThrongRoadSummary {
     size_t exits; // lanes by which cars leave the map to re-enter
     double lane_length, dropped_length;
     size_t room; // for so many cars
+    uint64_t reserved[8];
 } ThrongRoadSummary;
 
 // The map of the traffic driver. Call it once; the map is not needed afterwards.
@@ -154,6 +159,7 @@ typedef struct ThrongCarSenses {
     ThrongRay rays[THRONG_CAR_RAYS];
     ThrongHit hits[THRONG_CAR_RAYS];
     float pedal, steer;
+    uint64_t reserved[4];
 } ThrongCarSenses;
 
 bool throng_world_read_car_senses(const ThrongWorld *world, size_t first, size_t count,
@@ -166,6 +172,7 @@ typedef struct ThrongCarsQuality {
     double stalled;     // the share that has now stood for 120 s
     double lap_time;    // the mean, from one lap's end to the next; NaN with none
     uint64_t laps, trips, wall_contacts, reentries;
+    uint64_t reserved[8];
 } ThrongCarsQuality;
 
 ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world);

@@ -39,6 +39,8 @@ typedef struct ThrongCrowdDef {
     float wander_range;
     ThrongPoint wander_min, wander_max;
     ThrongAvoidanceDef avoidance; // for the world's cars too
+    uint64_t mark;
+    uint64_t reserved[16];
 } ThrongCrowdDef;
 
 ThrongCrowdDef throng_default_crowd_def(void);
@@ -55,6 +57,7 @@ typedef struct ThrongWalker {
     bool has_pref;  // prefer (pref_vx, pref_vy) as it is, whatever the goal
     float pref_vx, pref_vy;
     ThrongAvoidance avoidance;
+    uint64_t reserved[4];
 } ThrongWalker;
 
 // A walker with the crowd's sizes that stands at (x, y) and has its goal there.
@@ -70,6 +73,7 @@ typedef struct ThrongCrowdQuality {
     double progress;    // speed toward the goal, or along the route, over `speed`
     double overlapping; // the share that overlaps another by more than 5% of their summed radii
     uint64_t arrivals;  // goals reached; where walkers stay, how many are at theirs now
+    uint64_t reserved[8];
 } ThrongCrowdQuality;
 
 // Since the world's creation or its last restore.

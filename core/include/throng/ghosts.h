@@ -62,6 +62,8 @@ typedef struct ThrongGhostDef {
     ThrongPathing pathing;
     ThrongTieOrder tie_order;
     bool contacts;
+    uint64_t mark;
+    uint64_t reserved[16];
 } ThrongGhostDef;
 
 ThrongGhostDef throng_default_ghost_def(void);
@@ -84,6 +86,7 @@ typedef struct ThrongMazesDef {
     const uint8_t *tiles; // tiles[(maze * height + y) * width + x] is a ThrongTile; copied
     bool warps;
     size_t expected_movers; // room is made for this many at once; more may still be added
+    uint64_t reserved[8];
 } ThrongMazesDef;
 
 // Gives the world its ghosts' rules and mazes. Call it once, before adding movers.
@@ -108,6 +111,7 @@ typedef struct ThrongMover {
     float speed;
     bool has_target;
     uint32_t target_x, target_y;
+    uint64_t reserved[2];
 } ThrongMover;
 
 // Adds all of the movers or none. Those of one call with the same `pack` make a pack, which is
@@ -126,6 +130,7 @@ typedef struct ThrongGhostQuality {
     double catch_rate; // catches for each pack and minute
     uint64_t catches, eaten;
     uint64_t decisions; // choices at intersections
+    uint64_t reserved[8];
 } ThrongGhostQuality;
 
 // Since the world's creation or its last restore.

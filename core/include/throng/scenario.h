@@ -39,6 +39,7 @@ typedef struct ThrongScenarioInfo {
     // Of a built-in scenario changed in nothing but agents, steps and seed; else 0. It rises
     // whenever the work changes.
     uint64_t version;
+    uint64_t reserved[16];
 } ThrongScenarioInfo;
 
 ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario);
@@ -56,6 +57,7 @@ typedef struct ThrongHostDef {
     void (*note)(void *user, const char *message); // told of input that is skipped; may be NULL
     void *note_user;
     ThrongScheduler scheduler;
+    uint64_t reserved[16];
 } ThrongHostDef;
 
 // The scenario's world at step 0, prepared.

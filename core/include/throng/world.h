@@ -29,6 +29,7 @@ typedef struct ThrongWorldDef {
     ThrongCrowdDef crowd;
     ThrongScheduler scheduler; // with one, `threads` is how many tasks a stage is cut into
     ThrongProbe probe;
+    uint64_t reserved[16];
 } ThrongWorldDef;
 
 // One thread, the best instruction set, seed 1 and room for no walkers.
@@ -60,6 +61,7 @@ typedef struct ThrongMapDef {
     uint32_t width, height;
     double cell_size;
     const uint8_t *open; // open[y * width + x] is non-zero where agents may go; copied
+    uint64_t reserved[8];
 } ThrongMapDef;
 
 // Walls in the open tiles, and routes walkers over them. Call it once, before adding walkers.
@@ -112,9 +114,11 @@ typedef struct ThrongStats {
     ThrongIsa isa;                     // that it really ran on
     double seconds;                    // wall clock of whole steps
     double phases[THRONG_PHASE_COUNT]; // the same time by phase
+    double reserved_phases[THRONG_MOST_PHASES - THRONG_PHASE_COUNT];
     // Whether the speed was earned, in each model's own figures. The first says most.
     ThrongFigure quality[THRONG_MOST_FIGURES];
     size_t quality_count;
+    uint64_t reserved[16];
 } ThrongStats;
 
 ThrongStats throng_world_stats(const ThrongWorld *world);
