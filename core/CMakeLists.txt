@@ -12,6 +12,7 @@ set(sources
     base/error.c base/isa.c base/memory.c base/team.c
     space/body_store.c space/grid.c space/grid_query.c space/grid_sort.c space/nearest.c
     space/rays.c space/routes.c space/tile_map.c space/tile_outline.c space/walls.c
+    space/corner_search.c space/corners.c space/own_routes.c world/routing.c
     avoid/solver.c
     world/rays.c world/snapshot.c world/terrain.c world/world.c)
 set(kernels space/grid_keys_wide.c space/nearest_wide.c space/rays_wide.c avoid/solver_wide.c)

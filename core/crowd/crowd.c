@@ -1,6 +1,7 @@
 #include "crowd/crowd.h"
 
 #include "base/dispatch.h"
+#include "space/own_routes.h"
 
 enum {
     WALKERS_PER_REACH_SAMPLE = 37
@@ -90,6 +91,11 @@ static void walk_stage(void *context, int worker) {
         chunk->walkers = thr_chunk_span(index, crowd->store.count);
         phase_clock_begin_chunk(&report.clock);
 
+        if (step->route) {
+            thr_routes_steer(&step->terrain->routes, worker,
+                             &(RouteRows){chunk->walkers, step->grid->bodies, step->goal_x,
+                                          step->goal_y, step->id, step->route});
+        }
         kernels->path(step, chunk);
         phase_clock_lap(&report.clock, THRONG_PHASE_PATH);
         if (step->nearest.limit > 0) {

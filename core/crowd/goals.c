@@ -30,18 +30,12 @@ static void wander_on(const CrowdStep *step, uint32_t walker) {
 
 // False where the walker has nowhere else to go.
 static bool tour_on(const CrowdStep *step, uint32_t walker) {
-    const Route *routes = step->terrain->routes.routes;
-    const uint32_t current = step->route[walker];
-    const Span siblings = routes[current].siblings;
-    if (siblings.end - siblings.begin < 2) {
+    Vec2 goal = {step->goal_x[walker], step->goal_y[walker]};
+    const uint64_t draw = thr_random(step->seed, step->id[walker], step->number, RANDOM_GOAL);
+    if (!thr_route_tour_on(&step->terrain->routes, &step->terrain->map, draw, &step->route[walker],
+                           &goal)) {
         return false;
     }
-    uint64_t draw = thr_random(step->seed, step->id[walker], step->number, RANDOM_GOAL);
-    uint32_t next = siblings.begin + thr_random_below(draw, siblings.end - siblings.begin - 1);
-    next += next >= current;
-    const Tile tile = routes[next].destination;
-    const Vec2 goal = tile_point(&step->terrain->map, tile.x + 0.5, tile.y + 0.5);
-    step->route[walker] = next;
     step->goal_x[walker] = goal.x;
     step->goal_y[walker] = goal.y;
     return true;

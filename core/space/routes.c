@@ -1,5 +1,8 @@
 #include "space/routes.h"
 
+#include "base/random.h"
+#include "space/own_routes.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -139,7 +142,9 @@ static void flood_fields(void *context, int worker) {
         return;
     }
     for (uint32_t i = 0; (i = atomic_fetch_add(&build->next, 1)) < build->routes->count;) {
-        flood_field(build, &build->routes->routes[i], &build->floods[worker]);
+        if (build->routes->routes[i].field) {
+            flood_field(build, &build->routes->routes[i], &build->floods[worker]);
+        }
     }
 }
 
@@ -160,12 +165,18 @@ static void lay_out_floods(Slab *slab, void *owner) {
     }
 }
 
+static bool has_fields(Span siblings) {
+    return siblings.end - siblings.begin <= ROUTE_MOST_FIELDS;
+}
+
 static void lay_out_fields(Slab *slab, void *owner) {
     const RouteBuild *build = owner;
     for (uint32_t i = 0; i < build->routes->count; i++) {
         Route *route = &build->routes->routes[i];
         const MapPart *part = &build->map->parts[route->part];
-        route->field = thr_slab_carve(slab, part_width(part), part_height(part));
+        route->field = has_fields(route->siblings)
+                           ? thr_slab_carve(slab, part_width(part), part_height(part))
+                           : NULL;
     }
 }
 
@@ -179,6 +190,12 @@ static int compare_routes(const void *a, const void *b) {
     return (keys[0] > keys[1]) - (keys[0] < keys[1]);
 }
 
+static Route route_over(const TileMap *map, const MapPart *part) {
+    return (Route){.corner = tile_point(map, part->first.x, part->first.y),
+                   .last_tile = {(float)(part_width(part) - 1), (float)(part_height(part) - 1)},
+                   .width = (uint32_t)part_width(part)};
+}
+
 // Counts the marked tiles, or with `routes` starts a route for each.
 static uint32_t find_destinations(const TileMap *map, Route *routes) {
     uint32_t count = 0;
@@ -186,13 +203,9 @@ static uint32_t find_destinations(const TileMap *map, Route *routes) {
         for (Tile tile = {run->begin, run->y}; tile.x < run->end; tile.x++) {
             bool marked = *tile_flags(map, tile) & TILE_DESTINATION;
             if (marked && routes) {
-                const MapPart *part = &map->parts[run->part];
-                routes[count] = (Route){
-                    .part = run->part,
-                    .destination = tile,
-                    .corner = tile_point(map, part->first.x, part->first.y),
-                    .last_tile = {(float)(part_width(part) - 1), (float)(part_height(part) - 1)},
-                    .width = (uint32_t)part_width(part)};
+                routes[count] = route_over(map, &map->parts[run->part]);
+                routes[count].part = run->part;
+                routes[count].destination = tile;
             }
             count += marked;
         }
@@ -210,6 +223,9 @@ static void group_by_part(const Routes *routes, RouteBuild *build) {
         for (uint32_t i = group.begin; i < group.end; i++) {
             routes->routes[i].siblings = group;
         }
+        if (!has_fields(group)) {
+            continue;
+        }
         const MapPart *part = &build->map->parts[index];
         size_t area = (part_width(part) + 2) * (part_height(part) + 2);
         build->largest_area = area > build->largest_area ? area : build->largest_area;
@@ -217,9 +233,15 @@ static void group_by_part(const Routes *routes, RouteBuild *build) {
     }
 }
 
+static void drop_destinations(Routes *routes) {
+    thr_block_release(&routes->block);
+    thr_block_release(&routes->field_block);
+    *routes = (Routes){.own = routes->own};
+}
+
 bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const TileMap *map,
                       float arrival_distance, Team team, ThrongError *error) {
-    thr_routes_destroy(routes);
+    drop_destinations(routes);
     uint32_t count = find_destinations(map, NULL);
     char purpose[80];
     (void)snprintf(purpose, sizeof purpose, "routes to %u different goals", count);
@@ -229,6 +251,7 @@ bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const Ti
     routes->routes = routes->block.data;
     routes->count = find_destinations(map, routes->routes);
     routes->tiles_per_metre = (float)(1 / map->cell_size);
+    routes->whole_map = route_over(map, &(MapPart){.last = {map->width - 1, map->height - 1}});
 
     // Tiles and their eight directions make a route up to a tenth and two tiles too long.
     double arrival_tiles = 1.1 * arrival_distance / map->cell_size + 2;
@@ -241,19 +264,20 @@ bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const Ti
     if (!thr_slab_allocate(&routes->field_block, allocator, lay_out_fields, &build, purpose,
                            error) ||
         !thr_slab_allocate(&floods, allocator, lay_out_floods, &build, purpose, error)) {
-        thr_routes_destroy(routes);
+        drop_destinations(routes);
         return false;
     }
     // The whole team even for few routes: resizing it would undo the host's pinning.
     thr_team_run_one(team, flood_fields, &build);
     thr_block_release(&floods);
+    routes->current = true;
     return true;
 }
 
 void thr_routes_destroy(Routes *routes) {
-    thr_block_release(&routes->block);
-    thr_block_release(&routes->field_block);
-    *routes = (Routes){0};
+    thr_own_routes_destroy(routes->own);
+    routes->own = NULL;
+    drop_destinations(routes);
 }
 
 uint32_t thr_route_to(const Routes *routes, const TileMap *map, Tile destination) {
@@ -261,4 +285,23 @@ uint32_t thr_route_to(const Routes *routes, const TileMap *map, Tile destination
     const Route *found =
         bsearch(&wanted, routes->routes, routes->count, sizeof(Route), compare_routes);
     return found ? (uint32_t)(found - routes->routes) : THR_NO_ROUTE;
+}
+
+bool thr_route_tour_on(const Routes *routes, const TileMap *map, uint64_t draw, uint32_t *word,
+                       Vec2 *goal) {
+    uint32_t current = *word;
+    Tile tile;
+    if (route_is_own(current) && thr_open_tile_at(map, *goal, &tile)) {
+        current = thr_route_to(routes, map, tile);
+    }
+    const Span siblings = current < ROUTE_OWN ? routes->routes[current].siblings : (Span){0, 0};
+    if (siblings.end - siblings.begin < 2) {
+        return false;
+    }
+    uint32_t next = siblings.begin + thr_random_below(draw, siblings.end - siblings.begin - 1);
+    next += next >= current;
+    tile = routes->routes[next].destination;
+    *word = route_word(routes, next);
+    *goal = tile_point(map, tile.x + 0.5, tile.y + 0.5);
+    return true;
 }

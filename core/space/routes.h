@@ -1,14 +1,17 @@
 // Shortest routes over a tile map: eight neighbours, diagonals of root two, no corner cutting.
 //
 // Each destination has one distance field, shared by all who go there. It covers the bounding box
-// of the destination's part, and keeps only the way downhill: a byte a tile.
+// of the destination's part, and keeps only the way downhill: a byte a tile. Any other goal, and
+// any in a part with too many destinations, is left to space/own_routes.h.
 #ifndef THRONG_SPACE_ROUTES_H
 #define THRONG_SPACE_ROUTES_H
 
 #include "base/team.h"
 #include "space/tile_map.h"
 
+// A walker's route word is the index of a route with a field, or one of these.
 #define THR_NO_ROUTE UINT32_MAX
+#define ROUTE_OWN 0x80000000U // alone, or with the state of the route above a sign
 
 enum {
     // Headings count sixteenths of a turn from east. An odd one lies between two equally good
@@ -17,6 +20,8 @@ enum {
     ROUTE_HEADING_MASK = ROUTE_HEADINGS - 1,
     ROUTE_ONWARD = 1 << 4, // the heading is set; else the goal is in plain sight
     ROUTE_FAR = 1 << 5,    // the way there is longer than the arrival distance
+    ROUTE_SIGN_MASK = 2 * ROUTE_FAR - 1,
+    ROUTE_MOST_FIELDS = 128, // in a part
 };
 
 typedef struct Route {
@@ -26,13 +31,18 @@ typedef struct Route {
     Vec2 corner;   // of the field
     Vec2 last_tile;
     uint32_t width;
-    uint8_t *field;
+    uint8_t *field; // may be NULL
 } Route;
+
+typedef struct OwnRoutes OwnRoutes;
 
 typedef struct Routes {
     uint32_t count;
     Route *routes; // by part, then row, then column
     float tiles_per_metre;
+    Route whole_map; // the frame of the walkers' own routes
+    OwnRoutes *own;  // NULL until some walker has one
+    bool current;    // no destination has been marked since they were built
     Block block, field_block;
 } Routes;
 
@@ -43,6 +53,19 @@ void thr_routes_destroy(Routes *routes);
 
 // The route to a marked tile.
 uint32_t thr_route_to(const Routes *routes, const TileMap *map, Tile destination);
+
+static inline bool route_is_own(uint32_t word) {
+    return word >= ROUTE_OWN && word != THR_NO_ROUTE;
+}
+
+// The word that starts a walker toward a route's destination.
+static inline uint32_t route_word(const Routes *routes, uint32_t index) {
+    return routes->routes[index].field ? index : ROUTE_OWN;
+}
+
+// Gives a walker another destination of its goal's part, by a random draw. False if there is none.
+bool thr_route_tour_on(const Routes *routes, const TileMap *map, uint64_t draw, uint32_t *word,
+                       Vec2 *goal);
 
 // In tiles from the field's corner.
 static inline Vec2 route_place(const Routes *routes, const Route *route, Vec2 position) {
@@ -59,8 +82,8 @@ static inline uint8_t route_sign(const Route *route, Tile tile) {
 }
 
 static inline uint8_t route_sign_at(const Routes *routes, uint32_t index, Vec2 position) {
-    if (index == THR_NO_ROUTE) {
-        return 0;
+    if (index >= ROUTE_OWN) {
+        return index == THR_NO_ROUTE ? 0 : index & ROUTE_SIGN_MASK;
     }
     const Route *route = &routes->routes[index];
     return route_sign(route, route_tile(route, route_place(routes, route, position)));
@@ -79,10 +102,10 @@ static inline Vec2 thr_route_waypoint(const Routes *routes, uint32_t index, Vec2
     if (index == THR_NO_ROUTE) {
         return vec2_sub(goal, position);
     }
-    const Route *route = &routes->routes[index];
+    const Route *route = index < ROUTE_OWN ? &routes->routes[index] : &routes->whole_map;
     const Vec2 place = route_place(routes, route, position);
     const Tile tile = route_tile(route, place);
-    const uint8_t sign = route_sign(route, tile);
+    const uint8_t sign = index < ROUTE_OWN ? route_sign(route, tile) : index & ROUTE_SIGN_MASK;
     const Vec2 to_middle = vec2_sub((Vec2){(float)tile.x + 0.5F, (float)tile.y + 0.5F}, place);
     return sign & ROUTE_ONWARD ? vec2_add_scaled(thr_route_far_ahead[sign & ROUTE_HEADING_MASK],
                                                  to_middle, ROUTE_LEAN)

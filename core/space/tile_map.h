@@ -54,6 +54,13 @@ static inline bool tile_is_open(const TileMap *map, int64_t x, int64_t y) {
            (*tile_flags(map, (Tile){(uint32_t)x, (uint32_t)y}) & TILE_OPEN);
 }
 
+// To a neighbour, cutting no corner.
+static inline bool tile_can_move(const TileMap *map, Tile from, int dx, int dy) {
+    const int64_t x = (int64_t)from.x + dx, y = (int64_t)from.y + dy;
+    return tile_is_open(map, x, y) && *tile_flags(map, (Tile){(uint32_t)x, from.y}) &&
+           *tile_flags(map, (Tile){from.x, (uint32_t)y});
+}
+
 // A place given in tiles, in the world's coordinates.
 static inline Vec2 tile_point(const TileMap *map, double x, double y) {
     return (Vec2){(float)(map->corner.x + x * map->cell_size),

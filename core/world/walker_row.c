@@ -1,6 +1,7 @@
 #include "world/walker_row.h"
 
 #include "base/error.h"
+#include "world/routing.h"
 
 // One that stands on its goal needs no route, unless it is about to draw another.
 static bool needs_route(const ThrongWorld *world, const ThrongWalker *walker) {
@@ -68,7 +69,10 @@ void thr_walker_to_words(const ThrongWorld *world, const ThrongWalker *walker, u
     };
     memcpy(words, values, sizeof values);
     words[WALKER_ID] = id;
-    words[WALKER_ROUTE] = needs_route(world, walker) ? 0 : THR_NO_ROUTE;
+    words[WALKER_ROUTE] =
+        needs_route(world, walker)
+            ? thr_world_route_for(world, (Vec2){values[WALKER_GOAL_X], values[WALKER_GOAL_Y]})
+            : THR_NO_ROUTE;
     thr_controls_to_words(&walker->avoidance, def->crowd.neighbor_radius, words + WALKER_CONTROLS);
 }
 
@@ -78,6 +82,7 @@ void thr_walker_change_words(const ThrongWorld *world, uint32_t row,
     thr_crowd_read_row(&world->crowd, row, before);
     thr_controls_change(&world->def.crowd.avoidance, before + WALKER_CONTROLS,
                         words + WALKER_CONTROLS);
+    thr_world_keep_route(world, row, words);
 }
 
 bool thr_require_walker_columns(ThrongWorld *world, const uint32_t words[WALKER_COLUMNS],
@@ -97,11 +102,7 @@ void thr_note_walker(ThrongWorld *world, const uint32_t words[WALKER_COLUMNS]) {
     float values[WALKER_COLUMNS];
     memcpy(values, words, sizeof values);
     const Vec2 goal = {values[WALKER_GOAL_X], values[WALKER_GOAL_Y]};
-    Tile tile;
-    if (words[WALKER_ROUTE] != THR_NO_ROUTE && thr_open_tile_at(&world->terrain.map, goal, &tile)) {
-        *tile_flags(&world->terrain.map, tile) |= TILE_DESTINATION;
-        world->routes_stale = true;
-    }
+    thr_world_note_route(world, words[WALKER_ROUTE], goal);
     crowd->least_radius = thr_min(crowd->least_radius, values[WALKER_RADIUS]);
     crowd->largest_radius = thr_max(crowd->largest_radius, values[WALKER_RADIUS]);
     crowd->fastest = thr_max(crowd->fastest, values[WALKER_MAX_SPEED]);

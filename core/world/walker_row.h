@@ -6,8 +6,7 @@
 
 bool thr_check_walker(const ThrongWorld *world, const ThrongWalker *walker, ThrongError *error);
 
-// Of a walker that passed the check. A route is any but THR_NO_ROUTE until thr_world_route_walkers
-// sets it.
+// Of a walker that passed the check.
 void thr_walker_to_words(const ThrongWorld *world, const ThrongWalker *walker, uint32_t id,
                          uint32_t words[WALKER_COLUMNS]);
 

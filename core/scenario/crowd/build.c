@@ -1,6 +1,7 @@
 #include "scenario/crowd/build.h"
 
 #include "crowd/crowd.h"
+#include "world/routing.h"
 
 bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, float pace) {
     ThrongWalker walker = throng_default_walker(&build->settings->crowd.def, start.x, start.y);
@@ -74,5 +75,11 @@ bool thr_build_crowd(Build *build) {
         return false;
     }
     thr_block_release(&build->map.block);
-    return thr_build_add_walls(build) && source->fill(build);
+    if (!thr_build_add_walls(build) || !source->fill(build)) {
+        return false;
+    }
+    if (source == &thr_walkers_from_table) {
+        thr_world_share_goals(build->world);
+    }
+    return true;
 }

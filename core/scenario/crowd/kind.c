@@ -1,7 +1,7 @@
 // The [crowd] section, and the walkers' dump.
 #include "scenario/crowd/build.h"
 #include "scenario/write.h"
-#include "world/world.h"
+#include "world/routing.h"
 
 static const char *const LAYOUTS[] = {"plaza", "circle", "streets", NULL};
 static const char *const ARRIVALS[] = {"stay", "wander", "tour", NULL};
@@ -63,19 +63,33 @@ static bool any_has_pref(const ThrongWorld *world) {
     return world->crowd.store.columns[WALKER_PREF_X] != NULL;
 }
 
+typedef struct WalkerBatch {
+    ThrongWalker walkers[WRITE_BATCH];
+    double route_lengths[WRITE_BATCH];
+} WalkerBatch;
+
 static bool read_walkers(ThrongWorld *world, size_t first, size_t count, void *batch,
                          ThrongError *error) {
-    return throng_world_read_walkers(world, first, count, batch, error);
+    WalkerBatch *rows = batch;
+    return throng_world_read_walkers(world, first, count, rows->walkers, error) &&
+           (!world->terrain.dumps_route_lengths ||
+            thr_world_route_lengths(world, rows->walkers, (uint32_t)count, rows->route_lengths,
+                                    error));
 }
 
 static char *put_walker(char *out, const ThrongWorld *world, const void *batch, size_t index) {
-    const ThrongWalker *walker = (const ThrongWalker *)batch + index;
+    const WalkerBatch *rows = batch;
+    const ThrongWalker *walker = &rows->walkers[index];
     const ThrongPoint origin = world->def.origin;
     out = put_cell(put_cell(out, origin.x, walker->x), origin.y, walker->y);
     out = put_cell(put_cell(out, 0, walker->vx), 0, walker->vy);
     out = put_cell(put_cell(out, origin.x, walker->goal_x), origin.y, walker->goal_y);
     out = put_cell(put_cell(out, 0, walker->radius), 0, walker->speed);
     out = put_cell(put_cell(out, 0, walker->max_speed), 0, walker->sidestep);
+    if (world->terrain.dumps_route_lengths) {
+        const double length = rows->route_lengths[index];
+        out = isnan(length) ? stpcpy(out, ",") : put_cell(out, 0, length);
+    }
     if (walker->has_pref) {
         return put_cell(put_cell(out, 0, walker->pref_vx), 0, walker->pref_vy);
     }
@@ -83,10 +97,11 @@ static char *put_walker(char *out, const ThrongWorld *world, const void *batch, 
 }
 
 static bool write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
-    (void)fprintf(stream, "id,x,y,vx,vy,goal_x,goal_y,radius,speed,max_speed,sidestep_angle%s\n",
+    (void)fprintf(stream, "id,x,y,vx,vy,goal_x,goal_y,radius,speed,max_speed,sidestep_angle%s%s\n",
+                  world->terrain.dumps_route_lengths ? ",route_length" : "",
                   any_has_pref(world) ? ",pref_vx,pref_vy" : "");
-    ThrongWalker batch[WRITE_BATCH];
-    return thr_write_rows(world, (RowSource){read_walkers, put_walker, batch}, stream, error);
+    WalkerBatch batch;
+    return thr_write_rows(world, (RowSource){read_walkers, put_walker, &batch}, stream, error);
 }
 
 const ScenarioKind thr_crowd_kind = {

@@ -30,6 +30,7 @@ static const ColumnSpec WALKER_COLUMNS[] = {
     [MAX_SPEED] = {"max_speed", COLUMN_OPTIONAL, "m/s"},
     [SIDESTEP_ANGLE] = {"sidestep_angle", COLUMN_OPTIONAL, "rad"},
     {"id", COLUMN_SKIPPED, NULL},
+    {"route_length", COLUMN_SKIPPED, NULL},
     {"neighbor_radius", COLUMN_RESERVED, NULL},
     {"weight", COLUMN_RESERVED, NULL},
     {"group", COLUMN_RESERVED, NULL},
