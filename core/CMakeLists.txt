@@ -14,7 +14,7 @@ set(sources
     space/rays.c space/routes.c space/tile_map.c space/tile_outline.c space/walls.c
     space/corner_search.c space/corners.c space/own_routes.c world/routing.c
     avoid/solver.c
-    world/rays.c world/snapshot.c world/terrain.c world/world.c)
+    world/rays.c world/scenery.c world/snapshot.c world/terrain.c world/world.c)
 set(kernels space/grid_keys_wide.c space/nearest_wide.c space/rays_wide.c avoid/solver_wide.c)
 include(crowd/files.cmake)
 include(cars/files.cmake)

@@ -4,6 +4,6 @@
 
 #include "cli/options.h"
 
-extern const Command bench_command, run_command, list_command, topo_command;
+extern const Command bench_command, run_command, report_command, list_command, topo_command;
 
 #endif

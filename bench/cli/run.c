@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "measure/host.h"
+#include "pages/replay.h"
 #include "report/exit.h"
 #include "report/json.h"
 #include "report/progress.h"
@@ -15,7 +16,8 @@ static void write_frame(ThrongWorld *world, uint64_t frame, const Output *trajec
 }
 
 static void simulate(ThrongWorld *world, const ThrongScenarioInfo *scenario,
-                     const Output *trajectory) {
+                     const Output *trajectory, const Output *page) {
+    Replay *replay = replay_begin(page, world, scenario);
     if (trajectory) {
         throng_write_trajectory_header(trajectory->stream, scenario->dt);
     }
@@ -24,7 +26,9 @@ static void simulate(ThrongWorld *world, const ThrongScenarioInfo *scenario,
         progress_show(scenario->name, "step", step, scenario->steps);
         host_step(world, scenario);
         write_frame(world, step + 1, trajectory);
+        replay_stepped(replay);
     }
+    replay_end(replay);
 }
 
 static int run(const Options *options) {
@@ -32,9 +36,10 @@ static int run(const Options *options) {
     const Output *json = output_open("--json", options->value[FLAG_JSON]);
     const Output *dump = output_open("--dump", options->value[FLAG_DUMP]);
     const Output *trajectory = output_open("--trajectory", options->value[FLAG_TRAJECTORY]);
+    const Output *page = output_open("--replay", options->value[FLAG_REPLAY]);
     Host host;
     host_open(&host, options->isa, options->value[FLAG_CHECKSUMS]);
-    host.keep_senses = dump != NULL;
+    host.keep_senses = dump || page;
 
     // A smaller team is left free, or several runs at once would all sit on the first cores.
     const int threads = options->threads ? options->threads : host.machine.default_threads;
@@ -43,7 +48,7 @@ static int run(const Options *options) {
                      .pinning = threads >= host.machine.cores ? machine_pin(&host.machine, threads)
                                                               : machine_given_pinning()};
     ThrongWorld *world = host_build(&host, scenario, threads, true);
-    simulate(world, &result.scenario, trajectory);
+    simulate(world, &result.scenario, trajectory, page);
     result_record(&result, world, &host.references);
     if (dump) {
         ThrongError error;
@@ -78,6 +83,6 @@ const Command run_command = {
     .least_operands = 1,
     .most_operands = 1,
     .flags = WORLD_FLAGS | MAP_FLAGS | FLAG_BIT(FLAG_CHECKSUMS) | FLAG_BIT(FLAG_DUMP) |
-             FLAG_BIT(FLAG_TRAJECTORY),
+             FLAG_BIT(FLAG_TRAJECTORY) | FLAG_BIT(FLAG_REPLAY),
     .run = run,
 };

@@ -1,0 +1,177 @@
+#include "pages/cast.h"
+
+#include "pages/packed.h"
+#include "report/exit.h"
+#include "throng/cars.h"
+#include "throng/ghosts.h"
+
+#define DEGREES_PER_RADIAN (180 / M_PI)
+#define PLACE_FIELDS                                                                               \
+    {"x", PACKED_PER_METRE}, {"y", PACKED_PER_METRE}, {"target_x", 100}, {                         \
+        "target_y", 100                                                                            \
+    }
+#define RAY_FIELDS(ray)                                                                            \
+    {ray "_bearing", 10}, {ray "_distance", 20}, {                                                 \
+        ray "_hit", 1                                                                              \
+    }
+
+enum {
+    X,
+    Y,
+    TARGET_X,
+    TARGET_Y,
+    OWN_FIELDS
+};
+
+static void put_places(double *fields, ThrongPoint at, ThrongPoint target, ThrongPoint centre) {
+    fields[X] = at.x - centre.x;
+    fields[Y] = at.y - centre.y;
+    fields[TARGET_X] = target.x - centre.x;
+    fields[TARGET_Y] = target.y - centre.y;
+}
+
+enum {
+    RADIUS = OWN_FIELDS,
+    VX,
+    VY,
+    PREFERRED_X,
+    PREFERRED_Y,
+    AVOIDING,
+    WALKER_FIELDS
+};
+
+static const CastField WALKER[WALKER_FIELDS] = {
+    PLACE_FIELDS,         {"radius", 1000},     {"vx", 100},    {"vy", 100},
+    {"preferred_x", 100}, {"preferred_y", 100}, {"avoiding", 1}};
+
+static void place_walkers(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
+    ThrongError error;
+    ThrongWalker walkers[CAST_BATCH];
+    require(throng_world_read_walkers(world, first, count, walkers, &error), EXIT_FAULT, &error);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = (ThrongPoint){walkers[i].x, walkers[i].y};
+    }
+}
+
+static void read_walker(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields) {
+    ThrongError error;
+    ThrongWalker walker;
+    require(throng_world_read_walkers(world, id, 1, &walker, &error), EXIT_FAULT, &error);
+    put_places(fields, (ThrongPoint){walker.x, walker.y},
+               (ThrongPoint){walker.goal_x, walker.goal_y}, centre);
+    fields[RADIUS] = walker.radius;
+    fields[VX] = walker.vx;
+    fields[VY] = walker.vy;
+}
+
+enum {
+    HEADING = OWN_FIELDS,
+    SPEED,
+    LAPS,
+    PEDAL,
+    STEER,
+    FIRST_RAY,
+    CAR_FIELDS = FIRST_RAY + 3 * THRONG_CAR_RAYS
+};
+
+static const CastField CAR[CAR_FIELDS] = {PLACE_FIELDS,
+                                          {"heading", 10},
+                                          {"speed", 20},
+                                          {"laps", 1},
+                                          {"pedal", 100},
+                                          {"steer", 100},
+                                          RAY_FIELDS("front"),
+                                          RAY_FIELDS("sight"),
+                                          RAY_FIELDS("nose_left"),
+                                          RAY_FIELDS("nose_right"),
+                                          RAY_FIELDS("tail_left"),
+                                          RAY_FIELDS("tail_right")};
+_Static_assert((int)CAR_FIELDS <= CAST_MOST_FIELDS, "a car has the most fields");
+
+static void place_cars(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
+    ThrongError error;
+    ThrongCar cars[CAST_BATCH];
+    require(throng_world_read_cars(world, first, count, cars, &error), EXIT_FAULT, &error);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = (ThrongPoint){cars[i].x, cars[i].y};
+    }
+}
+
+static void read_car(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields) {
+    ThrongError error;
+    ThrongCar car;
+    require(throng_world_read_cars(world, id, 1, &car, &error), EXIT_FAULT, &error);
+    put_places(fields, (ThrongPoint){car.x, car.y}, (ThrongPoint){car.target_x, car.target_y},
+               centre);
+    fields[HEADING] = car.heading;
+    fields[SPEED] = car.speed;
+    fields[LAPS] = car.laps;
+}
+
+static double angle_of(const ThrongRay *ray) {
+    return atan2((double)ray->dy, (double)ray->dx) * DEGREES_PER_RADIAN;
+}
+
+// Bearings are from the front ray, which has the car's heading at the time of casting.
+static void read_senses(ThrongWorld *world, uint32_t id, double *fields) {
+    ThrongError error;
+    ThrongCarSenses senses;
+    require(throng_world_read_car_senses(world, id, 1, &senses, &error), EXIT_FAULT, &error);
+    fields[PEDAL] = senses.pedal;
+    fields[STEER] = senses.steer;
+    const double heading = angle_of(&senses.rays[THRONG_RAY_FRONT]);
+    for (size_t ray = 0; ray < THRONG_CAR_RAYS; ray++) {
+        double *own = &fields[FIRST_RAY + 3 * ray];
+        own[0] = remainder(angle_of(&senses.rays[ray]) - heading, 360);
+        own[1] = senses.hits[ray].distance;
+        own[2] = senses.hits[ray].layer;
+    }
+}
+
+enum {
+    ROLE = SPEED + 1,
+    STATE,
+    PACK,
+    HAS_TARGET,
+    MOVER_FIELDS
+};
+
+static const CastField MOVER[MOVER_FIELDS] = {PLACE_FIELDS,     {"heading", 1}, {"speed", 20},
+                                              {"role", 1},      {"state", 1},   {"pack", 1},
+                                              {"has_target", 1}};
+
+static ThrongPoint in_maze(const ThrongWorld *world, const ThrongMover *mover, double x, double y) {
+    const ThrongPoint corner = throng_world_maze_corner(world, mover->maze);
+    return (ThrongPoint){corner.x + x, corner.y + y};
+}
+
+static void place_movers(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
+    ThrongError error;
+    ThrongMover movers[CAST_BATCH];
+    require(throng_world_read_movers(world, first, count, movers, &error), EXIT_FAULT, &error);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = in_maze(world, &movers[i], movers[i].x, movers[i].y);
+    }
+}
+
+static void read_mover(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields) {
+    ThrongError error;
+    ThrongMover mover;
+    require(throng_world_read_movers(world, id, 1, &mover, &error), EXIT_FAULT, &error);
+    put_places(fields, in_maze(world, &mover, mover.x, mover.y),
+               in_maze(world, &mover, mover.target_x, mover.target_y), centre);
+    fields[HEADING] = mover.heading;
+    fields[SPEED] = mover.speed;
+    fields[ROLE] = mover.role;
+    fields[STATE] = mover.state;
+    fields[PACK] = mover.pack;
+    fields[HAS_TARGET] = mover.has_target;
+}
+
+const CastKind CAST[CAST_KINDS] = {
+    {THRONG_KIND_WALKER, "walker", "walkers", WALKER, WALKER_FIELDS, place_walkers, read_walker,
+     NULL},
+    {THRONG_KIND_CAR, "car", "cars", CAR, CAR_FIELDS, place_cars, read_car, read_senses},
+    {THRONG_KIND_MOVER, "mover", "ghosts and runners", MOVER, MOVER_FIELDS, place_movers,
+     read_mover, NULL},
+};

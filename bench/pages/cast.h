@@ -1,0 +1,34 @@
+// What a replay keeps of each kind of agent. A frame has where an agent stood before a step, and
+// what it decided in that step, so that its rays and its choice belong to the place shown.
+#ifndef THRONG_PAGES_CAST_H
+#define THRONG_PAGES_CAST_H
+
+#include "throng/scenery.h"
+#include "throng/world.h"
+
+enum {
+    CAST_KINDS = 3,
+    CAST_MOST_FIELDS = 28,
+    CAST_BATCH = 256,
+};
+
+typedef struct CastField {
+    const char *name;
+    int per_unit; // it is rounded to so many parts of its unit
+} CastField;
+
+typedef struct CastKind {
+    ThrongKind kind;
+    const char *name, *plural;
+    const CastField *fields;
+    int field_count;
+    // At most CAST_BATCH.
+    void (*read_places)(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places);
+    // Each fills its share of the fields. Places are from `centre`.
+    void (*read_state)(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields);
+    void (*read_decision)(ThrongWorld *world, uint32_t id, double *fields); // may be NULL
+} CastKind;
+
+extern const CastKind CAST[CAST_KINDS];
+
+#endif

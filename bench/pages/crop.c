@@ -1,0 +1,111 @@
+#include "pages/crop.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// With frames further apart than this, motion is hard to follow, so cropping comes first.
+#define SMOOTH_SECONDS 0.4
+
+enum {
+    FEWEST_AGENTS = 300
+};
+
+static uint64_t divide_up(uint64_t dividend, uint64_t divisor) {
+    return dividend / divisor + (dividend % divisor > 0);
+}
+
+static uint64_t stride_for(size_t agents, int numbers, uint64_t steps) {
+    const double frames =
+        fmin(CROP_MOST_NUMBERS / fmax((double)agents * numbers, 1), CROP_MOST_FRAMES);
+    return steps ? divide_up(steps, (uint64_t)frames - 1) : 1;
+}
+
+CropPlan crop_plan(size_t agents, int numbers, uint64_t steps, double dt) {
+    const uint64_t smooth =
+        (uint64_t)fmax(fmax(round(SMOOTH_SECONDS / dt), 1), (double)stride_for(0, numbers, steps));
+    const uint64_t room = CROP_MOST_NUMBERS / (uint64_t)numbers / (divide_up(steps, smooth) + 1);
+    const size_t most = (size_t)fmin(fmax((double)room, FEWEST_AGENTS), CROP_MOST_AGENTS);
+    const size_t kept = agents < most ? agents : most;
+    return (CropPlan){kept, stride_for(kept, numbers, steps)};
+}
+
+typedef void PlaceVisitor(void *context, uint32_t kind, uint32_t id, ThrongPoint place);
+
+static void visit_places(ThrongWorld *world, PlaceVisitor *visit, void *context) {
+    for (uint32_t kind = 0; kind < CAST_KINDS; kind++) {
+        const size_t total = throng_world_count(world, CAST[kind].kind);
+        for (size_t first = 0; first < total; first += CAST_BATCH) {
+            const size_t count = total - first < CAST_BATCH ? total - first : CAST_BATCH;
+            ThrongPoint places[CAST_BATCH];
+            CAST[kind].read_places(world, first, count, places);
+            for (size_t i = 0; i < count; i++) {
+                visit(context, kind, (uint32_t)(first + i), places[i]);
+            }
+        }
+    }
+}
+
+typedef struct Mean {
+    ThrongPoint place;
+    double count;
+} Mean;
+
+static void add_to_mean(void *context, uint32_t kind, uint32_t id, ThrongPoint place) {
+    (void)kind;
+    (void)id;
+    Mean *mean = context;
+    mean->count++;
+    mean->place.x += (place.x - mean->place.x) / mean->count;
+    mean->place.y += (place.y - mean->place.y) / mean->count;
+}
+
+ThrongPoint crop_centre(ThrongWorld *world) {
+    Mean mean = {throng_world_def(world)->origin};
+    visit_places(world, add_to_mean, &mean);
+    return (ThrongPoint){round(mean.place.x), round(mean.place.y)};
+}
+
+typedef struct Choice {
+    Square *square;
+    Chosen *chosen;
+    size_t count, most;
+} Choice;
+
+static int by_name(const void *left, const void *right) {
+    const Chosen *a = left, *b = right;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : (a->id > b->id) - (a->id < b->id);
+}
+
+static int by_distance(const void *left, const void *right) {
+    const Chosen *a = left, *b = right;
+    const int order = (a->distance > b->distance) - (a->distance < b->distance);
+    return order ? order : by_name(left, right);
+}
+
+static void keep_nearest(Choice *choice) {
+    if (choice->count > choice->most) {
+        qsort(choice->chosen, choice->count, sizeof(Chosen), by_distance);
+        choice->count = choice->most;
+        choice->square->reach = choice->chosen[choice->most - 1].distance;
+    }
+}
+
+static void consider(void *context, uint32_t kind, uint32_t id, ThrongPoint place) {
+    Choice *choice = context;
+    const ThrongPoint centre = choice->square->centre;
+    const double distance = fmax(fabs(place.x - centre.x), fabs(place.y - centre.y));
+    if (distance <= choice->square->reach) {
+        choice->chosen[choice->count++] = (Chosen){distance, kind, id};
+        if (choice->count == 2 * choice->most) {
+            keep_nearest(choice);
+        }
+    }
+}
+
+size_t crop_choose(ThrongWorld *world, Square *square, size_t most, Chosen *chosen) {
+    Choice choice = {square, chosen, 0, most};
+    visit_places(world, consider, &choice);
+    keep_nearest(&choice);
+    qsort(chosen, choice.count, sizeof(Chosen), by_name);
+    return choice.count;
+}

@@ -1,0 +1,39 @@
+// Which of a run a replay keeps, so that its file and its memory have a bound.
+#ifndef THRONG_PAGES_CROP_H
+#define THRONG_PAGES_CROP_H
+
+#include "pages/cast.h"
+
+enum {
+    CROP_MOST_NUMBERS = 9000000, // in all of the frames
+    CROP_MOST_FRAMES = 3000,
+    CROP_MOST_AGENTS = 4000, // in a frame
+};
+
+typedef struct CropPlan {
+    size_t agents;   // the most in a frame
+    uint64_t stride; // steps from one frame to the next; the last step is always a frame
+} CropPlan;
+
+// For a run whose agents take `numbers` each.
+CropPlan crop_plan(size_t agents, int numbers, uint64_t steps, double dt);
+
+// A square about a centre. With a reach of infinity it is the whole world.
+typedef struct Square {
+    ThrongPoint centre;
+    double reach;
+} Square;
+
+typedef struct Chosen {
+    double distance;
+    uint32_t kind, id; // the first is an index of CAST
+} Chosen;
+
+// The mean place of the agents, or the world's origin where it has none.
+ThrongPoint crop_centre(ThrongWorld *world);
+
+// Lists the agents in the square, by kind and id, and returns their number. Where they are more
+// than `most`, it shrinks the square until they fit. `chosen` has room for twice `most`.
+size_t crop_choose(ThrongWorld *world, Square *square, size_t most, Chosen *chosen);
+
+#endif

@@ -1,0 +1,237 @@
+#include "pages/replay.h"
+
+#include "pages/backdrop.h"
+#include "pages/packed.h"
+#include "pages/page.h"
+#include "report/exit.h"
+#include "report/json.h"
+#include "throng/cars.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+// A crop starts this full, so that it seldom has to shrink as agents come and go.
+#define STARTING_FILL 0.8
+
+typedef struct Row {
+    uint32_t kind, id;
+    double fields[CAST_MOST_FIELDS];
+} Row;
+
+typedef struct Frame {
+    uint64_t step;
+    double reach;
+    size_t count;
+    Row *rows; // by kind and id
+} Frame;
+
+struct Replay {
+    const Output *output;
+    ThrongWorld *world;
+    ThrongScenarioInfo scenario;
+    CropPlan plan;
+    Square square;
+    Chosen *chosen;
+    uint64_t step, frames;
+    Frame open, written;
+    bool has_open; // a frame that waits for the decisions of its step
+};
+
+static bool has_kind(const Replay *replay, uint32_t kind) {
+    return throng_world_count(replay->world, CAST[kind].kind) > 0;
+}
+
+static void open_frame(Replay *replay) {
+    Square square = replay->square;
+    Frame *frame = &replay->open;
+    frame->count = crop_choose(replay->world, &square, replay->plan.agents, replay->chosen);
+    frame->step = replay->step;
+    frame->reach = square.reach;
+    for (size_t i = 0; i < frame->count; i++) {
+        Row *row = &frame->rows[i];
+        *row = (Row){replay->chosen[i].kind, replay->chosen[i].id};
+        CAST[row->kind].read_state(replay->world, row->id, square.centre, row->fields);
+    }
+    replay->has_open = true;
+}
+
+// The agent's row in the frame before, if it has one. `cursor` only moves on.
+static const Row *earlier_row(const Frame *before, const Row *row, size_t *cursor) {
+    for (; *cursor < before->count; ++*cursor) {
+        const Row *old = &before->rows[*cursor];
+        if (old->kind > row->kind || (old->kind == row->kind && old->id >= row->id)) {
+            return old->kind == row->kind && old->id == row->id ? old : NULL;
+        }
+    }
+    return NULL;
+}
+
+// Their number; then of each the change in id, and each field's change since the frame before.
+static void put_rows(const Replay *replay, const Row *rows, size_t count, size_t *cursor) {
+    FILE *stream = replay->output->stream;
+    packed_put((int64_t)count, stream);
+    for (const Row *row = rows; row < rows + count; row++) {
+        const CastKind *kind = &CAST[row->kind];
+        const Row *old = earlier_row(&replay->written, row, cursor);
+        packed_put(row->id - (row > rows ? row[-1].id : 0), stream);
+        for (int i = 0; i < kind->field_count; i++) {
+            const int per_unit = kind->fields[i].per_unit;
+            packed_put((int64_t)packed_round(row->fields[i], per_unit) -
+                           (old ? packed_round(old->fields[i], per_unit) : 0),
+                       stream);
+        }
+    }
+}
+
+static void write_frame(Replay *replay) {
+    const Frame frame = replay->open;
+    for (Row *row = frame.rows; row < frame.rows + frame.count; row++) {
+        if (CAST[row->kind].read_decision) {
+            CAST[row->kind].read_decision(replay->world, row->id, row->fields);
+        }
+    }
+    packed_put((int64_t)frame.step, replay->output->stream);
+    packed_put(isinf(frame.reach) ? -1 : packed_round(frame.reach, PACKED_PER_METRE),
+               replay->output->stream);
+    size_t cursor = 0, end = 0;
+    for (uint32_t kind = 0; kind < CAST_KINDS; kind++) {
+        const size_t begin = end;
+        while (end < frame.count && frame.rows[end].kind == kind) {
+            end++;
+        }
+        if (has_kind(replay, kind)) {
+            put_rows(replay, frame.rows + begin, end - begin, &cursor);
+        }
+    }
+    output_check(replay->output);
+    replay->open = replay->written;
+    replay->written = frame;
+    replay->has_open = false;
+    replay->frames++;
+}
+
+Replay *replay_begin(const Output *output, ThrongWorld *world, const ThrongScenarioInfo *scenario) {
+    if (!output) {
+        return NULL;
+    }
+    Replay *replay = allocate_or_fail(1, sizeof *replay);
+    *replay = (Replay){output, world, *scenario, .square = {crop_centre(world), INFINITY}};
+    int fields = 0;
+    for (uint32_t kind = 0; kind < CAST_KINDS; kind++) {
+        if (has_kind(replay, kind) && CAST[kind].field_count > fields) {
+            fields = CAST[kind].field_count;
+        }
+    }
+    const size_t agents = throng_world_agent_count(world);
+    replay->plan = crop_plan(agents, 1 + fields, scenario->steps, scenario->dt);
+    replay->chosen = allocate_or_fail(2 * replay->plan.agents, sizeof(Chosen));
+    replay->open.rows = allocate_or_fail(replay->plan.agents, sizeof(Row));
+    replay->written.rows = allocate_or_fail(replay->plan.agents, sizeof(Row));
+    if (replay->plan.agents < agents) {
+        (void)crop_choose(world, &replay->square,
+                          (size_t)(STARTING_FILL * (double)replay->plan.agents), replay->chosen);
+        replay->square.reach = floor(replay->square.reach) + 1;
+    }
+    page_begin(&replay_page, output);
+    packed_begin("frames", output->stream);
+    open_frame(replay);
+    return replay;
+}
+
+void replay_stepped(Replay *replay) {
+    if (!replay) {
+        return;
+    }
+    if (replay->has_open) {
+        write_frame(replay);
+    }
+    if (++replay->step % replay->plan.stride == 0) {
+        open_frame(replay);
+    }
+}
+
+__attribute__((format(printf, 3, 4))) static void add_note(const Replay *replay, json_t *notes,
+                                                           const char *format, ...) {
+    char text[300];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    json_array_append_new(notes, json_string(text));
+    note("note: %s: %s", replay->output->path, text);
+}
+
+static json_t *list_notes(const Replay *replay, bool whole_scenery) {
+    json_t *notes = json_array();
+    if (isfinite(replay->square.reach)) {
+        add_note(
+            replay, notes, "Cropped to a square %.0f %s wide, and at most %zu of the %zu agents.",
+            2 * replay->square.reach, has_kind(replay, 0) || has_kind(replay, 1) ? "m" : "tiles",
+            replay->plan.agents, throng_world_agent_count(replay->world));
+    }
+    if (replay->plan.stride > 1) {
+        add_note(replay, notes, "Thinned to one frame in %" PRIu64 " steps.", replay->plan.stride);
+    }
+    if (!whole_scenery) {
+        add_note(replay, notes, "The scenery is cropped to at most %d shapes near the middle.",
+                 BACKDROP_MOST_SHAPES);
+    }
+    return notes;
+}
+
+static json_t *list_kinds(const Replay *replay) {
+    json_t *kinds = json_array();
+    for (uint32_t index = 0; index < CAST_KINDS; index++) {
+        const CastKind *kind = &CAST[index];
+        if (!has_kind(replay, index)) {
+            continue;
+        }
+        json_t *fields = json_array();
+        for (int i = 0; i < kind->field_count; i++) {
+            json_array_append_new(
+                fields, json_pack("[si]", kind->fields[i].name, kind->fields[i].per_unit));
+        }
+        json_array_append_new(
+            kinds,
+            json_pack("{ss ss sI so}", "name", kind->name, "plural", kind->plural, "agents",
+                      (json_int_t)throng_world_count(replay->world, kind->kind), "fields", fields));
+    }
+    return kinds;
+}
+
+static json_t *describe(const Replay *replay) {
+    char checksum[17], seed[21];
+    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, throng_world_checksum(replay->world));
+    (void)snprintf(seed, sizeof seed, "%" PRIu64, replay->scenario.seed);
+    const ThrongCarsDef *cars = throng_world_cars_def(replay->world);
+    return json_pack("{so ss ss sf sI sI s[ff] sf so so?}", "scenario",
+                     report_text(replay->scenario.name), "seed", seed, "checksum", checksum, "dt",
+                     replay->scenario.dt, "steps", (json_int_t)replay->step, "frames",
+                     (json_int_t)replay->frames, "centre", replay->square.centre.x,
+                     replay->square.centre.y, "tile", 1.0, "kinds", list_kinds(replay), "car",
+                     cars ? json_pack("{sf sf sf sb}", "length", cars->length, "width", cars->width,
+                                      "front_ray_start", cars->front_ray_start, "racer",
+                                      cars->driver == THRONG_DRIVER_RACER)
+                          : NULL);
+}
+
+void replay_end(Replay *replay) {
+    if (!replay) {
+        return;
+    }
+    // No step follows the last frame, so it has the decisions of the one before.
+    if (!replay->has_open) {
+        open_frame(replay);
+    }
+    write_frame(replay);
+    packed_end(replay->output->stream);
+    json_t *data = describe(replay);
+    const bool whole = backdrop_write(replay->world, replay->square, data, replay->output->stream);
+    json_object_set_new(data, "notes", list_notes(replay, whole));
+    page_end(&replay_page, data, replay->output);
+    free(replay->chosen);
+    free(replay->open.rows);
+    free(replay->written.rows);
+    free(replay);
+}

@@ -1,0 +1,239 @@
+// Drawing. Pens work in the world's units, with y up; `camera.scale` is CSS pixels to the unit.
+/* global byId, colour, data, scenery, DEGREE */
+/* exported camera, drawGround, drawAgents, sizeOf, RAYS, STATES */
+
+const RAYS = ['front', 'sight', 'nose_left', 'nose_right', 'tail_left', 'tail_right'];
+const STATES = ['wait', 'scatter', 'chase', 'return', 'frightened', 'dead'];
+const ROLES = ['runner', 'blinky', 'pinky', 'inky', 'clyde'];
+const HEADINGS = [[0, 1], [1, 0], [0, -1], [-1, 0]];
+const NO_HIT = 4;
+const BRAKING = -0.02;
+
+const camera = {x: 0, y: 0, scale: 1, width: 1, height: 1};
+const paint = Object.fromEntries(
+    ['page', 'text', 'floor', 'solid', 'road', 'bridge', 'wall', 'waypoint', 'clear', 'avoiding', 'car', 'miss',
+     'hit', 'brake', 'runner', 'power', 'nest', ...STATES].map(name => [name, colour(name)]));
+
+const pixels = amount => amount / camera.scale;
+
+// Half of an agent's longest side.
+const sizeOf = agent => agent.radius || (agent.kind === 'car' ? data.car.length / 2 : 0.45 * data.tile);
+
+function penFor(id) {
+    const canvas = byId(id), ratio = window.devicePixelRatio;
+    const width = Math.round(camera.width * ratio), height = Math.round(camera.height * ratio);
+    if (canvas.width !== width || canvas.height !== height) {
+        Object.assign(canvas, {width, height});
+    }
+    const pen = canvas.getContext('2d'), scale = camera.scale * ratio;
+    pen.resetTransform();
+    pen.clearRect(0, 0, width, height);
+    pen.setTransform(scale, 0, 0, -scale, width / 2 - camera.x * scale, height / 2 + camera.y * scale);
+    pen.lineCap = pen.lineJoin = 'round';
+    return pen;
+}
+
+function inView({x1, y1, x2, y2, size}) {
+    return Math.abs((x1 + x2) / 2 - camera.x) <= Math.abs(x2 - x1) / 2 + size + pixels(camera.width / 2) &&
+           Math.abs((y1 + y2) / 2 - camera.y) <= Math.abs(y2 - y1) / 2 + size + pixels(camera.height / 2);
+}
+
+// Traces every item into one path, then fills it or, given a width, strokes it.
+function draw(pen, items, trace, {ink, width, alpha = 1}) {
+    pen.beginPath();
+    items.forEach(item => trace(pen, item));
+    Object.assign(pen, {fillStyle: paint[ink], strokeStyle: paint[ink], globalAlpha: alpha});
+    if (width) {
+        pen.lineWidth = width;
+        pen.stroke();
+    } else {
+        pen.fill();
+    }
+    pen.globalAlpha = 1;
+}
+
+function line(pen, {x1, y1, x2, y2}) {
+    pen.moveTo(x1, y1);
+    pen.lineTo(x2, y2);
+}
+
+function circle(pen, x, y, radius) {
+    pen.moveTo(x + radius, y);
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+const box = (pen, {x1, y1, x2, y2}) => pen.rect(x1, y1, x2 - x1, y2 - y1);
+const disc = (pen, {x1, y1, size}) => circle(pen, x1, y1, size);
+
+// Points ahead of and to the left of a place that faces along (cos, sin).
+function polygon(pen, {x, y}, cos, sin, points) {
+    points.forEach(([ahead, left], i) =>
+        pen[i ? 'lineTo' : 'moveTo'](x + ahead * cos - left * sin, y + ahead * sin + left * cos));
+    pen.closePath();
+}
+
+function arrowhead(pen, {x1, y1, x2, y2}) {
+    const length = Math.hypot(x2 - x1, y2 - y1);
+    if (length > 8) {
+        polygon(pen, {x: (x1 + x2) / 2, y: (y1 + y2) / 2}, (x2 - x1) / length, (y2 - y1) / length,
+                [[0.9, 0], [-0.9, 0.6], [-0.4, 0], [-0.9, -0.6]]);
+    }
+}
+
+function drawRoads(pen, lanes, turns) {
+    const legs = [...lanes, ...turns];
+    for (const level of [...new Set(legs.map(leg => leg.level))].sort((a, b) => a - b)) {
+        const here = leg => leg.level === level;
+        const style = {ink: level > 0 ? 'bridge' : 'road', alpha: level < 0 ? 0.55 : 1};
+        draw(pen, legs.filter(here), line, {...style, width: Math.max(2 * legs[0].size, pixels(1))});
+        if (camera.scale > 1.5) {
+            draw(pen, lanes.filter(here), arrowhead, {ink: 'wall', alpha: 0.35});
+        }
+    }
+}
+
+function drawGround(shown) {
+    const pen = penFor('ground');
+    const seen = name => scenery[name].filter(inView);
+    pen.fillStyle = paint.floor;
+    pen.fillRect(camera.x - pixels(camera.width), camera.y - pixels(camera.height),
+                 pixels(2 * camera.width), pixels(2 * camera.height));
+    draw(pen, seen('solid'), box, {ink: 'solid'});
+    draw(pen, seen('floor'), box, {ink: 'floor'});
+    drawRoads(pen, seen('lane'), seen('turn'));
+    draw(pen, seen('nest'), disc, {ink: 'nest'});
+    draw(pen, seen('power'), (_, {x1, y1, size}) => circle(pen, x1, y1, size / 2), {ink: 'power'});
+    if (shown.waypoints) {
+        // A road's bends have several each, so they are fainter than a track's.
+        const alpha = scenery.lane.length ? 0.16 : 0.7;
+        draw(pen, seen('track'), line, {ink: 'waypoint', width: pixels(1), alpha: 0.2});
+        draw(pen, seen('waypoint'), disc, {ink: 'waypoint', width: pixels(1), alpha});
+    }
+    draw(pen, seen('wall'), line, {ink: 'wall', width: pixels(camera.scale > 1 ? 1.5 : 1)});
+}
+
+const radiusOf = (agent, least) => Math.max(sizeOf(agent), pixels(least));
+
+function drawWalkers(pen, walkers, shown) {
+    for (const [avoiding, ink] of ['clear', 'avoiding'].entries()) {
+        const group = walkers.filter(walker => walker.avoiding === avoiding);
+        draw(pen, group, (_, walker) => circle(pen, walker.x, walker.y, radiusOf(walker, 1.5)), {ink});
+        if (shown.directions && camera.scale > 4) {
+            draw(pen, group, (_, {x, y, vx, vy}) => line(pen, {x1: x, y1: y, x2: x + vx / 2, y2: y + vy / 2}),
+                 {ink, width: Math.max(0.07, pixels(1))});
+        }
+    }
+}
+
+function raysOf(car) {
+    return RAYS.map(name => {
+        const angle = (car.heading + car[`${name}_bearing`]) * DEGREE;
+        const start = name === 'front' ? data.car.front_ray_start : 0, end = start + car[`${name}_distance`];
+        const cos = Math.cos(angle), sin = Math.sin(angle);
+        return {x1: car.x + start * cos, y1: car.y + start * sin, x2: car.x + end * cos, y2: car.y + end * sin,
+                hit: car[`${name}_hit`] !== NO_HIT};
+    });
+}
+
+function drawRays(pen, cars, width, alpha) {
+    const rays = cars.flatMap(raysOf), hits = rays.filter(ray => ray.hit);
+    draw(pen, rays.filter(ray => !ray.hit), line, {ink: 'miss', width: pixels(width), alpha});
+    draw(pen, hits, line, {ink: 'hit', width: pixels(width), alpha});
+    if (camera.scale > 1) {
+        draw(pen, hits, (_, {x2, y2}) => circle(pen, x2, y2, pixels(1 + width)), {ink: 'hit'});
+    }
+}
+
+function drawCars(pen, cars) {
+    const ahead = Math.max(data.car.length / 2, pixels(2)), left = Math.max(data.car.width / 2, pixels(1));
+    const part = points => {
+        const scaled = points.map(([a, l]) => [a * ahead, l * left]);
+        return (_, car) => polygon(pen, car, Math.cos(car.heading * DEGREE), Math.sin(car.heading * DEGREE), scaled);
+    };
+    const braking = cars.filter(car => car.pedal < BRAKING);
+    draw(pen, braking, part([[-0.9, 1], [-1.5, 1.4], [-1.5, -1.4], [-0.9, -1]]), {ink: 'brake', alpha: 0.35});
+    draw(pen, cars, part([[1, 0.7], [0.85, 1], [-1, 1], [-1, -1], [0.85, -1], [1, -0.7]]), {ink: 'car'});
+    draw(pen, cars, part([[0.5, 0.8], [0.15, 0.68], [0.15, -0.68], [0.5, -0.8]]), {ink: 'solid'});
+    draw(pen, braking, part([[-0.72, 1], [-1.04, 1], [-1.04, -1], [-0.72, -1]]), {ink: 'brake'});
+}
+
+const toTarget = (pen, agent) => line(pen, {x1: agent.x, y1: agent.y, x2: agent.target_x, y2: agent.target_y});
+
+function ghostShape(pen, ghost) {
+    const {x, y} = ghost, r = radiusOf(ghost, 2);
+    pen.moveTo(x + r, y);
+    pen.arc(x, y, r, 0, Math.PI);
+    [-3, -2, -1, 0, 1, 2, 3].forEach(i => pen.lineTo(x + i * r / 3, y - (i % 2 ? r : 0.65 * r)));
+    pen.closePath();
+}
+
+function eyes(pen, ghost) {
+    const r = sizeOf(ghost), [dx, dy] = HEADINGS[ghost.heading];
+    for (const side of [-0.38, 0.38]) {
+        circle(pen, ghost.x + (side + 0.2 * dx) * r, ghost.y + (0.15 + 0.2 * dy) * r, 0.22 * r);
+    }
+}
+
+function drawMovers(pen, movers, shown) {
+    const ghosts = movers.filter(mover => ROLES[mover.role] !== 'runner');
+    const inState = STATES.map((_, state) => ghosts.filter(ghost => ghost.state === state));
+    const mark = (_, {target_x: x, target_y: y}) => pen.rect(x - 0.3 * data.tile, y - 0.3 * data.tile,
+                                                             0.6 * data.tile, 0.6 * data.tile);
+    STATES.forEach((ink, state) => {
+        const aiming = inState[state].filter(ghost => shown.targets && ghost.has_target);
+        draw(pen, aiming, toTarget, {ink, width: pixels(1), alpha: 0.22});
+        draw(pen, aiming, mark, {ink, width: pixels(1), alpha: 0.7});
+    });
+    draw(pen, movers.filter(mover => ROLES[mover.role] === 'runner'),
+         (_, runner) => circle(pen, runner.x, runner.y, radiusOf(runner, 2)), {ink: 'runner'});
+    STATES.forEach((ink, state) => draw(pen, inState[state], ghostShape, {ink}));
+    if (data.tile > pixels(9)) {
+        draw(pen, ghosts, eyes, {ink: 'text'});
+    }
+}
+
+function drawPicked(pen, agent) {
+    const {x, y} = agent, thin = {ink: 'text', width: pixels(1.5)};
+    if (agent.kind === 'car') {
+        drawRays(pen, [agent], 2, 1);
+        const isTarget = ({x1, y1}) => Math.hypot(x1 - agent.target_x, y1 - agent.target_y) < 0.05;
+        draw(pen, scenery.waypoint.filter(isTarget), disc, {ink: 'waypoint', alpha: 0.25});
+    } else if (agent.kind === 'walker') {
+        draw(pen, [{x1: x, y1: y, x2: x + agent.preferred_x / 2, y2: y + agent.preferred_y / 2}], line, thin);
+    }
+    if (agent.has_target !== 0) {
+        pen.setLineDash([pixels(3), pixels(6)]);
+        draw(pen, [agent], toTarget, {...thin, alpha: 0.7});
+        pen.setLineDash([]);
+        draw(pen, [{x1: agent.target_x, y1: agent.target_y, size: pixels(4)}], disc, thin);
+    }
+    draw(pen, [{x1: x, y1: y, size: 1.15 * sizeOf(agent) + pixels(5)}], disc, {...thin, width: pixels(2)});
+}
+
+// Dims what lies outside the square that was recorded.
+function drawCrop(pen, reach) {
+    const square = {x1: -reach, y1: -reach, x2: reach, y2: reach};
+    const [dx, dy] = [pixels(camera.width) + reach, pixels(camera.height) + reach];
+    const [x, y] = [Math.abs(camera.x) + dx, Math.abs(camera.y) + dy];
+    draw(pen, [{x1: x, y1: -y, x2: -x, y2: y}, square], box, {ink: 'page', alpha: 0.8});
+    draw(pen, [square], box, {ink: 'waypoint', width: pixels(1), alpha: 0.6});
+}
+
+function drawAgents(agents, picked, reach, shown) {
+    const pen = penFor('view');
+    const seen = (kind, margin) => agents.filter(
+        ({kind: own, x, y}) => own === kind && inView({x1: x, y1: y, x2: x, y2: y, size: margin}));
+    if (data.car) {
+        const cars = seen('car', 100);
+        drawRays(pen, shown.rays ? cars : [], 1, 0.6);
+        drawCars(pen, cars);
+    }
+    drawWalkers(pen, seen('walker', 5), shown);
+    drawMovers(pen, seen('mover', 64 * data.tile), shown);
+    if (reach < Infinity) {
+        drawCrop(pen, reach);
+    }
+    if (picked) {
+        drawPicked(pen, picked);
+    }
+}
