@@ -1,13 +1,13 @@
 #include "pages/backdrop.h"
 
 #include "pages/packed.h"
-#include "throng/scenery.h"
 
 #define SHRINKING 0.7
 #define LEAST_REACH 1.0
+#define MARGIN 0.01
 
 typedef struct Backdrop {
-    Square square;
+    ThrongPoint centre;
     FILE *stream; // NULL to count only
     size_t count;
     double farthest;
@@ -20,7 +20,7 @@ static int64_t from_centre(double value, double centre) {
 
 static void take_shape(void *user, const ThrongShape *shape) {
     Backdrop *backdrop = user;
-    const ThrongPoint centre = backdrop->square.centre;
+    const ThrongPoint centre = backdrop->centre;
     backdrop->farthest = fmax(backdrop->farthest,
                               fmax(fabs(shape->from.x - centre.x), fabs(shape->from.y - centre.y)));
     if (++backdrop->count > BACKDROP_MOST_SHAPES || !backdrop->stream) {
@@ -42,24 +42,36 @@ static void take_shape(void *user, const ThrongShape *shape) {
     backdrop->y = y;
 }
 
-static Backdrop visit(const ThrongWorld *world, Square square, FILE *stream) {
-    Backdrop backdrop = {square, stream};
-    throng_world_visit_scenery(
-        world, (ThrongPoint){square.centre.x - square.reach, square.centre.y - square.reach},
-        (ThrongPoint){square.centre.x + square.reach, square.centre.y + square.reach}, take_shape,
-        &backdrop);
+static Backdrop visit(const ThrongWorld *world, Area area, ThrongPoint centre, FILE *stream) {
+    Backdrop backdrop = {centre, stream};
+    throng_world_visit_scenery(world, area.least, area.most, take_shape, &backdrop);
     return backdrop;
 }
 
-bool backdrop_write(const ThrongWorld *world, Square square, json_t *data, FILE *stream) {
-    Backdrop trial = visit(world, square, NULL);
+// Just short of its edges, which it shares with the mazes beside it.
+static void cover_maze(void *area, const ThrongShape *shape) {
+    if (shape->kind == THRONG_SHAPE_SOLID) {
+        area_cover(area, (ThrongPoint){shape->from.x + MARGIN, shape->from.y + MARGIN});
+        area_cover(area, (ThrongPoint){shape->to.x - MARGIN, shape->to.y - MARGIN});
+    }
+}
+
+Area backdrop_whole_mazes(const ThrongWorld *world, Area area) {
+    throng_world_visit_scenery(world, area.least, area.most, cover_maze, &area);
+    return area;
+}
+
+bool backdrop_write(const ThrongWorld *world, Area area, ThrongPoint centre, json_t *data,
+                    FILE *stream) {
+    Backdrop trial = visit(world, area, centre, NULL);
     const bool whole = trial.count <= BACKDROP_MOST_SHAPES;
-    while (trial.count > BACKDROP_MOST_SHAPES && square.reach > LEAST_REACH) {
-        square.reach = SHRINKING * fmin(square.reach, trial.farthest);
-        trial = visit(world, square, NULL);
+    for (double reach = INFINITY; trial.count > BACKDROP_MOST_SHAPES && reach > LEAST_REACH;) {
+        reach = SHRINKING * fmin(reach, trial.farthest);
+        area = area_of((Square){centre, reach});
+        trial = visit(world, area, centre, NULL);
     }
     packed_begin("scenery", stream);
-    const size_t count = visit(world, square, stream).count;
+    const size_t count = visit(world, area, centre, stream).count;
     packed_end(stream);
     json_object_update_new(
         data, json_pack("{sI s[sssssssss]}", "shapes",

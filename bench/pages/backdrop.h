@@ -11,8 +11,12 @@ enum {
     BACKDROP_MOST_SHAPES = 200000
 };
 
-// Writes the shapes in the square, and describes them in `data`. Where they are too many, it takes
-// those of a smaller square and returns false.
-bool backdrop_write(const ThrongWorld *world, Square square, json_t *data, FILE *stream);
+// The least area that holds every maze or map which this one meets.
+Area backdrop_whole_mazes(const ThrongWorld *world, Area area);
+
+// Writes the shapes in the area, from `centre`, and describes them in `data`. Where they are too
+// many, it takes those near the centre and returns false.
+bool backdrop_write(const ThrongWorld *world, Area area, ThrongPoint centre, json_t *data,
+                    FILE *stream);
 
 #endif

@@ -15,23 +15,15 @@
         ray "_hit", 1                                                                              \
     }
 
-enum {
-    X,
-    Y,
-    TARGET_X,
-    TARGET_Y,
-    OWN_FIELDS
-};
-
 static void put_places(double *fields, ThrongPoint at, ThrongPoint target, ThrongPoint centre) {
-    fields[X] = at.x - centre.x;
-    fields[Y] = at.y - centre.y;
-    fields[TARGET_X] = target.x - centre.x;
-    fields[TARGET_Y] = target.y - centre.y;
+    fields[CAST_X] = at.x - centre.x;
+    fields[CAST_Y] = at.y - centre.y;
+    fields[CAST_TARGET_X] = target.x - centre.x;
+    fields[CAST_TARGET_Y] = target.y - centre.y;
 }
 
 enum {
-    RADIUS = OWN_FIELDS,
+    RADIUS = CAST_OWN_FIELDS,
     VX,
     VY,
     PREFERRED_X,
@@ -65,7 +57,7 @@ static void read_walker(ThrongWorld *world, uint32_t id, ThrongPoint centre, dou
 }
 
 enum {
-    HEADING = OWN_FIELDS,
+    HEADING = CAST_OWN_FIELDS,
     SPEED,
     LAPS,
     PEDAL,

@@ -12,6 +12,15 @@ enum {
     CAST_BATCH = 256,
 };
 
+// Every kind has these fields first.
+enum {
+    CAST_X,
+    CAST_Y,
+    CAST_TARGET_X,
+    CAST_TARGET_Y,
+    CAST_OWN_FIELDS
+};
+
 typedef struct CastField {
     const char *name;
     int per_unit; // it is rounded to so many parts of its unit

@@ -1,6 +1,5 @@
 #include "pages/crop.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 // With frames further apart than this, motion is hard to follow, so cropping comes first.
@@ -29,11 +28,16 @@ CropPlan crop_plan(size_t agents, int numbers, uint64_t steps, double dt) {
     return (CropPlan){kept, stride_for(kept, numbers, steps)};
 }
 
+bool crop_is_by_id(const ThrongWorld *world) {
+    return throng_world_count(world, THRONG_KIND_MOVER) == throng_world_agent_count(world);
+}
+
 typedef void PlaceVisitor(void *context, uint32_t kind, uint32_t id, ThrongPoint place);
 
-static void visit_places(ThrongWorld *world, PlaceVisitor *visit, void *context) {
+static void visit_places(ThrongWorld *world, size_t most, PlaceVisitor *visit, void *context) {
     for (uint32_t kind = 0; kind < CAST_KINDS; kind++) {
-        const size_t total = throng_world_count(world, CAST[kind].kind);
+        const size_t all = throng_world_count(world, CAST[kind].kind);
+        const size_t total = crop_is_by_id(world) && most < all ? most : all;
         for (size_t first = 0; first < total; first += CAST_BATCH) {
             const size_t count = total - first < CAST_BATCH ? total - first : CAST_BATCH;
             ThrongPoint places[CAST_BATCH];
@@ -59,9 +63,9 @@ static void add_to_mean(void *context, uint32_t kind, uint32_t id, ThrongPoint p
     mean->place.y += (place.y - mean->place.y) / mean->count;
 }
 
-ThrongPoint crop_centre(ThrongWorld *world) {
+ThrongPoint crop_centre(ThrongWorld *world, size_t most) {
     Mean mean = {throng_world_def(world)->origin};
-    visit_places(world, add_to_mean, &mean);
+    visit_places(world, most, add_to_mean, &mean);
     return (ThrongPoint){round(mean.place.x), round(mean.place.y)};
 }
 
@@ -104,7 +108,7 @@ static void consider(void *context, uint32_t kind, uint32_t id, ThrongPoint plac
 
 size_t crop_choose(ThrongWorld *world, Square *square, size_t most, Chosen *chosen) {
     Choice choice = {square, chosen, 0, most};
-    visit_places(world, consider, &choice);
+    visit_places(world, most, consider, &choice);
     keep_nearest(&choice);
     qsort(chosen, choice.count, sizeof(Chosen), by_name);
     return choice.count;

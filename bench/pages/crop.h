@@ -4,6 +4,8 @@
 
 #include "pages/cast.h"
 
+#include <math.h>
+
 enum {
     CROP_MOST_NUMBERS = 9000000, // in all of the frames
     CROP_MOST_FRAMES = 3000,
@@ -24,13 +26,32 @@ typedef struct Square {
     double reach;
 } Square;
 
+typedef struct Area {
+    ThrongPoint least, most;
+} Area;
+
+static inline Area area_of(Square square) {
+    return (Area){{square.centre.x - square.reach, square.centre.y - square.reach},
+                  {square.centre.x + square.reach, square.centre.y + square.reach}};
+}
+
+static inline void area_cover(Area *area, ThrongPoint point) {
+    *area = (Area){{fmin(area->least.x, point.x), fmin(area->least.y, point.y)},
+                   {fmax(area->most.x, point.x), fmax(area->most.y, point.y)}};
+}
+
 typedef struct Chosen {
     double distance;
     uint32_t kind, id; // the first is an index of CAST
 } Chosen;
 
-// The mean place of the agents, or the world's origin where it has none.
-ThrongPoint crop_centre(ThrongWorld *world);
+// Packs pass through each other, so a world of nothing else is not cropped by place, which would
+// tear them apart: it keeps its lowest ids.
+bool crop_is_by_id(const ThrongWorld *world);
+
+// The mean place of those among whom `most` will be chosen, or the world's origin where it has
+// none.
+ThrongPoint crop_centre(ThrongWorld *world, size_t most);
 
 // Lists the agents in the square, by kind and id, and returns their number. Where they are more
 // than `most`, it shrinks the square until they fit. `chosen` has room for twice `most`.

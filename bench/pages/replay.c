@@ -32,6 +32,7 @@ struct Replay {
     ThrongScenarioInfo scenario;
     CropPlan plan;
     Square square;
+    Area trodden; // by those in any frame
     Chosen *chosen;
     uint64_t step, frames;
     Frame open, written;
@@ -52,6 +53,8 @@ static void open_frame(Replay *replay) {
         Row *row = &frame->rows[i];
         *row = (Row){replay->chosen[i].kind, replay->chosen[i].id};
         CAST[row->kind].read_state(replay->world, row->id, square.centre, row->fields);
+        area_cover(&replay->trodden, (ThrongPoint){square.centre.x + row->fields[CAST_X],
+                                                   square.centre.y + row->fields[CAST_Y]});
     }
     replay->has_open = true;
 }
@@ -116,7 +119,7 @@ Replay *replay_begin(const Output *output, ThrongWorld *world, const ThrongScena
         return NULL;
     }
     Replay *replay = allocate_or_fail(1, sizeof *replay);
-    *replay = (Replay){output, world, *scenario, .square = {crop_centre(world), INFINITY}};
+    *replay = (Replay){output, world, *scenario};
     int fields = 0;
     for (uint32_t kind = 0; kind < CAST_KINDS; kind++) {
         if (has_kind(replay, kind) && CAST[kind].field_count > fields) {
@@ -125,10 +128,12 @@ Replay *replay_begin(const Output *output, ThrongWorld *world, const ThrongScena
     }
     const size_t agents = throng_world_agent_count(world);
     replay->plan = crop_plan(agents, 1 + fields, scenario->steps, scenario->dt);
+    replay->square = (Square){crop_centre(world, replay->plan.agents), INFINITY};
+    replay->trodden = area_of((Square){replay->square.centre, 0});
     replay->chosen = allocate_or_fail(2 * replay->plan.agents, sizeof(Chosen));
     replay->open.rows = allocate_or_fail(replay->plan.agents, sizeof(Row));
     replay->written.rows = allocate_or_fail(replay->plan.agents, sizeof(Row));
-    if (replay->plan.agents < agents) {
+    if (replay->plan.agents < agents && !crop_is_by_id(world)) {
         (void)crop_choose(world, &replay->square,
                           (size_t)(STARTING_FILL * (double)replay->plan.agents), replay->chosen);
         replay->square.reach = floor(replay->square.reach) + 1;
@@ -164,11 +169,14 @@ __attribute__((format(printf, 3, 4))) static void add_note(const Replay *replay,
 
 static json_t *list_notes(const Replay *replay, bool whole_scenery) {
     json_t *notes = json_array();
+    const size_t agents = throng_world_agent_count(replay->world);
     if (isfinite(replay->square.reach)) {
-        add_note(
-            replay, notes, "Cropped to a square %.0f %s wide, and at most %zu of the %zu agents.",
-            2 * replay->square.reach, has_kind(replay, 0) || has_kind(replay, 1) ? "m" : "tiles",
-            replay->plan.agents, throng_world_agent_count(replay->world));
+        add_note(replay, notes,
+                 "Cropped to a square %.0f m wide, and at most %zu of the %zu agents.",
+                 2 * replay->square.reach, replay->plan.agents, agents);
+    } else if (replay->plan.agents < agents) {
+        add_note(replay, notes, "Cropped to the first %zu of the %zu agents, and their mazes.",
+                 replay->plan.agents, agents);
     }
     if (replay->plan.stride > 1) {
         add_note(replay, notes, "Thinned to one frame in %" PRIu64 " steps.", replay->plan.stride);
@@ -227,7 +235,12 @@ void replay_end(Replay *replay) {
     write_frame(replay);
     packed_end(replay->output->stream);
     json_t *data = describe(replay);
-    const bool whole = backdrop_write(replay->world, replay->square, data, replay->output->stream);
+    const bool some_mazes = crop_is_by_id(replay->world) &&
+                            replay->plan.agents < throng_world_agent_count(replay->world);
+    const Area area =
+        some_mazes ? backdrop_whole_mazes(replay->world, replay->trodden) : area_of(replay->square);
+    const bool whole =
+        backdrop_write(replay->world, area, replay->square.centre, data, replay->output->stream);
     json_object_set_new(data, "notes", list_notes(replay, whole));
     page_end(&replay_page, data, replay->output);
     free(replay->chosen);

@@ -1,5 +1,5 @@
 // Playing, the camera, and what the mouse, fingers and keys do.
-/* global agentsAt, byId, camera, count, data, drawAgents, drawGround, frames, scenery, showCard,
+/* global agentsAt, byId, camera, count, data, drawAgents, drawGround, frames, packStride, scenery, showCard,
    showHeading, showLegend, showScale, sizeOf */
 
 const LAST = frames.length - 1;
@@ -8,14 +8,15 @@ const PAN_PIXELS = 80;
 const PICK_PIXELS = 22;
 const DRAG_PIXELS = 5;
 // At the start, half of an agent is at least this many pixels long.
-const LEGIBLE = {walker: 5, car: 8, mover: 6};
+const LEGIBLE = {walker: 4, car: 9, mover: 5};
 
 const player = {position: 0, playing: false, lastTick: null, picked: null, waiting: false, ground: ''};
 const shown = showLegend(redraw);
 const view = byId('view');
 
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-const agentsNow = () => agentsAt(player.position);
+const isShown = ({pack}) => !shown.few || pack % packStride === 0 || (player.picked && player.picked.pack === pack);
+const agentsNow = () => agentsAt(player.position).filter(isShown);
 const pickedNow = () => player.picked && agentsNow().find(agent => agent.key === player.picked.key);
 
 function advance(now) {
@@ -175,7 +176,7 @@ function pickNext(onward) {
 function pickTyped() {
     const input = byId('find'), [, word, id] = /^\s*([a-z]*)\s*(\d+)\s*$/i.exec(input.value) || [];
     const kind = (word || '').toLowerCase().replace(/ghost|runner/, 'mover');
-    const found = agentsNow().find(agent => agent.id === Number(id) && agent.kind.startsWith(kind));
+    const found = agentsAt(player.position).find(agent => agent.id === Number(id) && agent.kind.startsWith(kind));
     input.setCustomValidity(found || !input.value ? '' : 'No such agent is in this frame.');
     input.reportValidity();
     pickAndShow(found);

@@ -38,16 +38,15 @@ function inView({x1, y1, x2, y2, size}) {
            Math.abs((y1 + y2) / 2 - camera.y) <= Math.abs(y2 - y1) / 2 + size + pixels(camera.height / 2);
 }
 
-// Traces every item into one path, then fills it or, given a width, strokes it.
+// Fills the items or, given a width, strokes them. Short paths are the quickest to paint, but boxes
+// share one, since they would show seams where they touch.
 function draw(pen, items, trace, {ink, width, alpha = 1}) {
-    pen.beginPath();
-    items.forEach(item => trace(pen, item));
-    Object.assign(pen, {fillStyle: paint[ink], strokeStyle: paint[ink], globalAlpha: alpha});
-    if (width) {
-        pen.lineWidth = width;
-        pen.stroke();
-    } else {
-        pen.fill();
+    Object.assign(pen, {fillStyle: paint[ink], strokeStyle: paint[ink], lineWidth: width, globalAlpha: alpha});
+    const batch = trace === box ? Infinity : 16;
+    for (let first = 0; first < items.length; first += batch) {
+        pen.beginPath();
+        items.slice(first, first + batch).forEach(item => trace(pen, item));
+        pen[width ? 'stroke' : 'fill']();
     }
     pen.globalAlpha = 1;
 }
@@ -181,7 +180,7 @@ function drawMovers(pen, movers, shown) {
                                                              0.6 * data.tile, 0.6 * data.tile);
     STATES.forEach((ink, state) => {
         const aiming = inState[state].filter(ghost => shown.targets && ghost.has_target);
-        draw(pen, aiming, toTarget, {ink, width: pixels(1), alpha: 0.22});
+        draw(pen, aiming, toTarget, {ink, width: pixels(1), alpha: 0.3});
         draw(pen, aiming, mark, {ink, width: pixels(1), alpha: 0.7});
     });
     draw(pen, movers.filter(mover => ROLES[mover.role] === 'runner'),
@@ -195,9 +194,10 @@ function drawMovers(pen, movers, shown) {
 function drawPicked(pen, agent) {
     const {x, y} = agent, thin = {ink: 'text', width: pixels(1.5)};
     if (agent.kind === 'car') {
-        drawRays(pen, [agent], 2, 1);
         const isTarget = ({x1, y1}) => Math.hypot(x1 - agent.target_x, y1 - agent.target_y) < 0.05;
         draw(pen, scenery.waypoint.filter(isTarget), disc, {ink: 'waypoint', alpha: 0.25});
+        drawRays(pen, [agent], 2, 1);
+        drawCars(pen, [agent]);
     } else if (agent.kind === 'walker') {
         draw(pen, [{x1: x, y1: y, x2: x + agent.preferred_x / 2, y2: y + agent.preferred_y / 2}], line, thin);
     }

@@ -1,9 +1,15 @@
 // The words around the picture: the heading, the legend, the scale and a picked agent's card.
-/* global byId, camera, count, data, element, figure, BRAKING, NO_HIT, RAYS, ROLES, STATES */
-/* exported showHeading, showLegend, showScale, showCard */
+/* global agentsAt, byId, camera, count, data, element, figure, scenery, BRAKING, NO_HIT, RAYS, ROLES, STATES */
+/* exported showHeading, showLegend, showScale, showCard, packStride */
 
 const HIT_NAMES = ['waypoint', 'vehicle', 'wall', 'walker'];
 const inTiles = data.kinds.every(kind => kind.name === 'mover');
+
+const TILES_FOR_A_MOVER = 30;
+
+// A maze may hold hundreds of packs that pass through each other. One in so many leaves it readable.
+const packStride = inTiles ? Math.ceil(TILES_FOR_A_MOVER * Math.max(agentsAt(0).length - 25, 0) /
+                                       scenery.floor.reduce((tiles, run) => tiles + run.x2 - run.x1, 1)) : 1;
 
 function showHeading() {
     const agents = data.kinds.filter(kind => kind.agents).map(kind => `${count(kind.agents)} ${kind.plural}`);
@@ -25,21 +31,22 @@ const LEGENDS = {
 function showLegend(onChange) {
     const shown = {};
     const swatch = ([ink, name]) => {
-        const dot = element('i');
+        const dot = element(ink === 'miss' || ink === 'hit' ? 'i.ray' : 'i');
         dot.style.background = `var(--${ink})`;
         return element('span', dot, name);
     };
-    const toggle = layer => {
+    const toggle = (layer, name = layer) => {
         const input = Object.assign(element('input'), {type: 'checkbox', id: layer, checked: shown[layer] = true});
         input.onchange = () => {
             shown[layer] = input.checked;
             onChange();
         };
-        return element('label', input, layer);
+        return element('label', input, name);
     };
     const legends = data.kinds.map(kind => LEGENDS[kind.name]);
-    byId('legend').append(
-        ...legends.map(({inks, layers}) => element('div.row', Object.entries(inks).map(swatch), layers.map(toggle))));
+    byId('legend').append(...legends.map(({inks, layers}) => element(
+        'div.row', Object.entries(inks).map(swatch), layers.map(layer => toggle(layer)),
+        packStride > 1 && toggle('few', `only one pack in ${packStride}`))));
     byId('legend').hidden = legends.length === 0;
     return shown;
 }

@@ -7,11 +7,18 @@ const SOURCE_INKS = ['#2b6fd1', '#d9661f', '#1f9168', '#9355c9', '#c9407c', '#7d
 
 const letterOf = index => String.fromCharCode(65 + index % 26) + (index < 26 ? '' : Math.floor(index / 26));
 
+// Less the folders that all of the files share.
+function shortPath(path) {
+    const parts = path.split('/');
+    const differs = (part, i) => i === parts.length - 1 || data.files.some(file => file.path.split('/')[i] !== part);
+    return parts.slice(parts.findIndex(differs)).join('/');
+}
+
 const sources = data.files.map(({path, document}, index) => ({
-    path,
+    path: shortPath(path),
     document,
     letter: letterOf(index),
-    name: document.label || path,
+    name: document.label || shortPath(path),
     ink: SOURCE_INKS[index % SOURCE_INKS.length],
 }));
 
