@@ -5,7 +5,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 # Each kind adds its `sources`, its `builtins` from data/scenarios, and its `libraries`.
 set(sources build.c ini_file.c map_file.c number.c scenario.c settings.c suggest.c table.c
-    table_header.c text.c write.c)
+    table_header.c text.c input_file.c unreal.c write.c)
 set(libraries PkgConfig::INIH ${CSV_LIBRARY} m)
 include(crowd/files.cmake)
 include(cars/files.cmake)

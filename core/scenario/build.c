@@ -52,7 +52,7 @@ void thr_build_note(const Build *build, const char *format, ...) {
     }
 }
 
-static bool count_rows(Build *build) {
+bool thr_build_count_rows(Build *build) {
     const Table *table = &build->agents;
     if (table->rows == 0) {
         return THR_REFUSE(build->error,
@@ -71,7 +71,7 @@ bool thr_build_read_agents(Build *build, const char *path, const ColumnSpec *col
                            size_t count) {
     return build_placed(
         build, thr_table_read(&build->agents, path, columns, count, build->host, build->error) &&
-                   count_rows(build));
+                   thr_build_count_rows(build));
 }
 
 // Names the row that strays, where the middle of too wide an area would blame an innocent one.
@@ -127,7 +127,13 @@ ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongH
                            thr_scenario_kinds[i]->name, kind->name);
         }
     }
-    bool filled = kind->build(&build);
+    thr_unreal_note(&build, scenario->name);
+    bool filled =
+        *settings->scen && kind != &thr_crowd_kind
+            ? THR_REFUSE(error,
+                         "a .scen gives walkers, and this scenario's kind is %s; use streets",
+                         kind->name)
+            : kind->build(&build);
     // The inputs go before the step's own memory is touched, so the two never add up.
     thr_block_release(&build.map.block);
     thr_table_release(&build.agents);

@@ -52,6 +52,9 @@ THR_PRINTF(2) void thr_build_note(const Build *build, const char *format, ...);
 // Reads build->agents, and sets the count to the rows that are used.
 bool thr_build_read_agents(Build *build, const char *path, const ColumnSpec *columns, size_t count);
 
+// The second half of that, for rows that are read already.
+bool thr_build_count_rows(Build *build);
+
 // Grows the area around a place from a row of a table, and refuses one that strays too far.
 bool thr_build_include(Build *build, const Table *table, size_t row, double x, double y);
 

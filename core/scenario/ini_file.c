@@ -5,6 +5,12 @@
 #include <ini.h>
 #include <string.h>
 
+typedef enum SectionUse {
+    SECTION_OURS,
+    SECTION_UNREAL,
+    SECTION_SKIPPED,
+} SectionUse;
+
 typedef struct IniReading {
     Text *text;
     Settings *settings;
@@ -14,6 +20,8 @@ typedef struct IniReading {
     uint32_t line_of_key[SETTING_MOST_KEYS];
     uint32_t failed_line;
     bool any_key;
+    bool from_unreal; // some section is that engine's, so others may be
+    SectionUse use;
 } IniReading;
 
 // A comment starts a line or follows a space. Only a quote that opens a value hides one.
@@ -43,6 +51,25 @@ static char *unquote(char *value) {
     return value;
 }
 
+static bool enter_section(IniReading *reading, const char *line) {
+    char buffer[SETTING_TEXT_ROOM];
+    (void)snprintf(buffer, sizeof buffer, "%s", line + 1);
+    buffer[strcspn(buffer, "]")] = '\0';
+    const char *name = thr_trim(buffer);
+    bool changes_work = false;
+    reading->use = SECTION_OURS;
+    if (thr_is_unreal_section(name)) {
+        reading->use = SECTION_UNREAL;
+        reading->any_key = true;
+        return thr_unreal_begin(reading->settings, &changes_work, reading->error);
+    }
+    if (reading->from_unreal && !thr_settings_near_section(name)) {
+        reading->use = SECTION_SKIPPED;
+        return thr_unreal_skip(reading->settings, name, reading->error);
+    }
+    return true;
+}
+
 // inih cuts long lines and joins indented ones, both in silence. So it gets each line trimmed and
 // without its value, which is kept whole here.
 static char *feed_line(char *buffer, int size, void *user) {
@@ -52,10 +79,15 @@ static char *feed_line(char *buffer, int size, void *user) {
         return NULL;
     }
     line = thr_trim(line);
+    line += strncmp(line, "//", 2) == 0 ? strlen(line) : 0;
     cut_comment(line);
     line = thr_trim(line);
     char *sign = *line == '[' ? NULL : strpbrk(line, "=:");
     char *bracket = *line == '[' ? strchr(line, ']') : NULL;
+    if (bracket && !enter_section(reading, line)) {
+        reading->failed_line = reading->text->line;
+        return NULL;
+    }
     if (sign) {
         reading->value = unquote(thr_trim(sign + 1));
         *sign = '\0';
@@ -64,11 +96,21 @@ static char *feed_line(char *buffer, int size, void *user) {
         // inih would drop what follows; without the bracket it reports the line.
         *bracket = '\0';
     }
+    // Unreal's other sections have a syntax of their own. One of our keys there is still refused.
+    if (reading->use == SECTION_SKIPPED && *line != '[' && !(sign && thr_settings_has_key(line))) {
+        *buffer = '\0';
+        return buffer;
+    }
     (void)snprintf(buffer, (size_t)size, "%.*s%s", size - 4, line, sign ? "=" : "");
     return buffer;
 }
 
 static bool apply_key(IniReading *reading, const char *section, const char *name) {
+    bool changes_work = false;
+    if (reading->use == SECTION_UNREAL) {
+        return thr_unreal_set(reading->settings, name, reading->value, &changes_work,
+                              reading->error);
+    }
     char bare_section[SETTING_TEXT_ROOM];
     (void)snprintf(bare_section, sizeof bare_section, "%s", section);
     size_t key = 0;
@@ -81,7 +123,6 @@ static bool apply_key(IniReading *reading, const char *section, const char *name
     }
     reading->line_of_key[key] = reading->text->line;
     reading->any_key = true;
-    bool changes_work = false;
     return thr_settings_apply(reading->settings, key, reading->value, reading->folder,
                               &changes_work, reading->error);
 }
@@ -96,12 +137,17 @@ static int take_key(void *user, const char *section, const char *name, const cha
 }
 
 bool thr_ini_apply(Text *text, Settings *settings, ThrongError *error) {
-    IniReading reading = {.text = text, .settings = settings, .error = error};
+    IniReading reading = {.text = text,
+                          .settings = settings,
+                          .error = error,
+                          .from_unreal = strcasestr(text->next, "[/Script/") ||
+                                         strcasestr(text->next, "[Script/")};
     const char *slash = strrchr(text->path, '/');
     (void)snprintf(reading.folder, sizeof reading.folder, "%.*s",
                    slash ? (int)(slash - text->path + 1) : 0, text->path);
 
     int bad_line = ini_parse_stream(feed_line, &reading, take_key, &reading);
+    bad_line = bad_line ? bad_line : (int)reading.failed_line;
     if (bad_line == 0) {
         return reading.any_key || THR_REFUSE(error,
                                              "%s: the scenario is empty; it needs at least a count "

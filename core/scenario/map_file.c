@@ -118,7 +118,7 @@ bool thr_map_read(OwnedMap *map, const char *path, const ThrongAllocator *alloca
         return THR_REFUSE(error, "%s: walkers take a Moving AI .map, not a %s file", path, dot);
     }
     Text text;
-    if (!thr_text_read(&text, path, allocator, error)) {
+    if (!thr_text_read(&text, path, INPUT_MOST_BYTES, allocator, error)) {
         return false;
     }
     bool read = read_map(map, &text, allocator, error) ||

@@ -60,11 +60,28 @@ static bool scan_number(const char *text, long scale, Number *number) {
     return isfinite(number->value);
 }
 
+bool thr_scan_number(const char *text, Number *number) {
+    return scan_number(text, 0, number);
+}
+
 bool thr_parse_number(const char *name, const char *text, Number *number, ThrongError *error) {
     return scan_number(text, 0, number) ||
            THR_REFUSE(
                error,
                "%s is '%.60s'; write a finite number such as 1.5, with no unit or thousands mark",
+               name, text);
+}
+
+bool thr_parse_lone_number(const char *name, const char *text, double *value, ThrongError *error) {
+    Number number;
+    if (!thr_parse_number(name, text, &number, error)) {
+        return false;
+    }
+    *value = number.value;
+    return number.mark != ',' || !number.may_be_group ||
+           THR_REFUSE(
+               error,
+               "%s is '%s', whose comma could mark decimals or thousands; use a point or neither",
                name, text);
 }
 

@@ -11,7 +11,11 @@ typedef struct Number {
 } Number;
 
 // A finite decimal number with a point or a comma. `name` is for the error.
+bool thr_scan_number(const char *text, Number *number);
 bool thr_parse_number(const char *name, const char *text, Number *number, ThrongError *error);
+
+// The same where no other numbers can tell what a comma marks.
+bool thr_parse_lone_number(const char *name, const char *text, double *value, ThrongError *error);
 
 enum {
     NUMBER_ROOM = 40

@@ -38,7 +38,7 @@ static bool open_text(ThrongScenario *scenario, const char *name, Text *text, Th
                           "'%.200s' is neither a built-in scenario nor a file; did you mean '%s'?",
                           name, near.name);
     }
-    return thr_text_read(text, name, &(ThrongAllocator){0}, error);
+    return thr_text_read(text, name, TEXT_MOST_SETTINGS, &(ThrongAllocator){0}, error);
 }
 
 ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *error) {
@@ -70,8 +70,12 @@ bool throng_scenario_set(ThrongScenario *scenario, const char *key, const char *
     (void)snprintf(section, sizeof section, "%.*s", dot ? (int)(dot - key) : 0, key);
     size_t number = 0;
     bool changes_work = false;
-    if (!thr_settings_find(section, dot ? dot + 1 : key, &number, error) ||
-        !thr_settings_apply(&scenario->settings, number, value, "", &changes_work, error)) {
+    const char *name = dot ? dot + 1 : key;
+    Settings *settings = &scenario->settings;
+    if (thr_is_unreal_section(section)
+            ? !thr_unreal_set(settings, name, value, &changes_work, error)
+            : !thr_settings_find(section, name, &number, error) ||
+                  !thr_settings_apply(settings, number, value, "", &changes_work, error)) {
         return false;
     }
     scenario->standard = scenario->standard && !changes_work;
@@ -86,15 +90,15 @@ const char *throng_scenario_input(const ThrongScenario *scenario, size_t index) 
 ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario) {
     const Settings *settings = &scenario->settings;
     const ScenarioKind *kind = thr_settings_kind(settings);
-    return (ThrongScenarioInfo){.name = scenario->name,
-                                .description = settings->description,
-                                .agents = settings->agents,
-                                .sized_by_file = *settings->map || kind->has_agents_file(settings),
-                                .steps = settings->steps,
-                                .seed = settings->seed,
-                                .dt = (float)thr_settings_dt(settings),
-                                .phases =
-                                    kind->model->phases | THRONG_PHASE_BIT(THRONG_PHASE_SERIAL),
-                                .quality_floor = settings->quality_floor,
-                                .version = scenario->standard ? settings->version : 0};
+    return (ThrongScenarioInfo){
+        .name = scenario->name,
+        .description = settings->description,
+        .agents = settings->agents,
+        .sized_by_file = *settings->map || *settings->scen || kind->has_agents_file(settings),
+        .steps = settings->steps,
+        .seed = settings->seed,
+        .dt = (float)thr_settings_dt(settings),
+        .phases = kind->model->phases | THRONG_PHASE_BIT(THRONG_PHASE_SERIAL),
+        .quality_floor = settings->quality_floor,
+        .version = scenario->standard ? settings->version : 0};
 }

@@ -25,6 +25,7 @@ static const Key KEYS[] = {
     {"seed", FIELD(seed), VALUE_COUNT, true, .min = 0, .max = INFINITY},
     {"dt", FIELD(dt), VALUE_DOUBLE, .min = THRONG_MIN_DT, .max = THRONG_MAX_DT},
     {"map", FIELD(map), VALUE_PATH},
+    {"scen", FIELD(scen), VALUE_PATH},
     {"cell_size", FIELD(cell_size), VALUE_DOUBLE, .min = THRONG_MIN_CELL_SIZE,
      .max = THRONG_MAX_CELL_SIZE},
     {"origin_x", FIELD(origin.x), VALUE_DOUBLE, .min = -THRONG_MAX_ORIGIN,
@@ -132,21 +133,6 @@ static int choice_of(const char *const *choices, const char *text) {
     return -1;
 }
 
-static bool parse_real(const Key *key, const char *text, double *real, ThrongError *error) {
-    Number number;
-    if (!thr_parse_number(key->name, text, &number, error)) {
-        return false;
-    }
-    if (number.mark == ',' && number.may_be_group) {
-        return THR_REFUSE(
-            error,
-            "%s is '%s', whose comma could mark decimals or thousands; use a point or neither",
-            key->name, text);
-    }
-    *real = number.value;
-    return true;
-}
-
 static bool parse_path(const Key *key, const char *text, const char *folder, Value *value,
                        ThrongError *error) {
     const char *prefix = *text == '/' || *text == '\0' ? "" : folder;
@@ -158,6 +144,15 @@ static bool parse_path(const Key *key, const char *text, const char *folder, Val
         for (char *at = value->text + strlen(prefix); (at = strchr(at, '\\'));) {
             *at = '/';
         }
+    }
+    // It may also spell their accents in Windows' own encoding.
+    char recoded[SETTING_TEXT_ROOM];
+    const size_t kept = strlen(prefix);
+    memcpy(recoded, value->text, kept);
+    if (key->kind == VALUE_PATH && access(value->text, F_OK) != 0 &&
+        thr_from_windows_1252(value->text + kept, recoded + kept, sizeof recoded - kept) &&
+        access(recoded, F_OK) == 0) {
+        memcpy(value->text, recoded, strlen(recoded) + 1);
     }
     return true;
 }
@@ -179,13 +174,13 @@ static bool parse_value(const Key *key, const char *text, const char *folder, Va
         value->whole = (int)count;
         return true;
     case VALUE_DOUBLE:
-        if (!parse_real(key, text, &check.value, error)) {
+        if (!thr_parse_lone_number(key->name, text, &check.value, error)) {
             return false;
         }
         value->real = check.value;
         return thr_check_ranges(&check, 1, error);
     case VALUE_FLOAT:
-        if (!parse_real(key, text, &check.value, error)) {
+        if (!thr_parse_lone_number(key->name, text, &check.value, error)) {
             return false;
         }
         value->single = (float)check.value;
@@ -202,27 +197,80 @@ static bool parse_value(const Key *key, const char *text, const char *folder, Va
     }
 }
 
-bool thr_settings_apply(Settings *settings, size_t key_number, const char *value,
-                        const char *folder, bool *changes_work, ThrongError *error) {
+static bool store_value(Settings *settings, size_t key_number, const Value *fresh,
+                        bool *changes_work, ThrongError *error) {
     const ScenarioKind *section = section_of(key_number);
     const Key *key = key_of(key_number);
     char *field = (char *)settings + key->offset;
-    Value fresh = {.text = ""}, old;
-    if (!parse_value(key, value, folder, &fresh, error)) {
-        return false;
-    }
+    Value old;
     const double old_dt = thr_settings_dt(settings);
     memcpy(old.text, field, key->size);
-    memcpy(field, fresh.text, key->size);
+    memcpy(field, fresh->text, key->size);
     if (section->model && !section->check(settings, error)) {
         memcpy(field, old.text, key->size);
         return false;
     }
-    settings->kinds_set |= section->model ? 1U << key_number / KEYS_PER_SECTION : 0;
     const bool changed = field == (char *)&settings->dt
                              ? settings->dt != old_dt
-                             : memcmp(old.text, fresh.text, key->size) != 0;
+                             : memcmp(old.text, fresh->text, key->size) != 0;
     *changes_work |=
         changed && !key->same_work && (!section->model || section == thr_settings_kind(settings));
     return true;
+}
+
+bool thr_settings_apply(Settings *settings, size_t key_number, const char *value,
+                        const char *folder, bool *changes_work, ThrongError *error) {
+    Value fresh = {.text = ""};
+    if (!parse_value(key_of(key_number), value, folder, &fresh, error) ||
+        !store_value(settings, key_number, &fresh, changes_work, error)) {
+        return false;
+    }
+    settings->kinds_set |= section_of(key_number)->model ? 1U << key_number / KEYS_PER_SECTION : 0;
+    settings->given[key_number] = true;
+    return true;
+}
+
+// The first key of that name from `number` on, or SETTING_MOST_KEYS.
+static size_t next_key_named(const char *name, size_t number) {
+    while (number < SETTING_MOST_KEYS &&
+           !(key_of(number) && strcmp(key_of(number)->name, name) == 0)) {
+        number++;
+    }
+    return number;
+}
+
+#define FOR_KEYS_NAMED(number, name)                                                               \
+    for (size_t number = next_key_named(name, 0); (number) < SETTING_MOST_KEYS;                    \
+         (number) = next_key_named(name, (number) + 1))
+
+bool thr_settings_has_key(const char *name) {
+    return next_key_named(name, 0) < SETTING_MOST_KEYS;
+}
+
+bool thr_settings_given(const Settings *settings, const char *section, const char *name) {
+    bool given = false;
+    FOR_KEYS_NAMED(number, name) {
+        given |= settings->given[number] && strcmp(section_of(number)->name, section) == 0;
+    }
+    return given;
+}
+
+bool thr_settings_offer(Settings *settings, const char *name, double value, bool *changes_work,
+                        ThrongError *error) {
+    const Value fresh = {.single = (float)value};
+    FOR_KEYS_NAMED(number, name) {
+        if (key_of(number)->kind == VALUE_FLOAT && !settings->given[number] &&
+            !store_value(settings, number, &fresh, changes_work, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool thr_settings_near_section(const char *section) {
+    ThrongSuggestion near = {.word = section};
+    for (size_t number = 0; number < SETTING_MOST_KEYS; number += KEYS_PER_SECTION) {
+        throng_suggest(&near, section_of(number)->name);
+    }
+    return near.edits <= 1;
 }

@@ -5,6 +5,7 @@
 #include "scenario/cars/settings.h"
 #include "scenario/crowd/settings.h"
 #include "scenario/ghosts/settings.h"
+#include "scenario/unreal.h"
 
 // Where a default depends on the rest, a choice is SETTING_UNSET, a number NaN, a count 0 and a
 // path empty.
@@ -14,8 +15,10 @@ struct Settings {
     uint64_t version, agents, steps, seed;
     double dt, cell_size, quality_floor;
     ThrongPoint origin;
-    char map[SETTING_TEXT_ROOM];
+    char map[SETTING_TEXT_ROOM], scen[SETTING_TEXT_ROOM];
     unsigned kinds_set; // a bit for each kind with a key that was given
+    bool given[SETTING_MOST_KEYS];
+    UnrealSettings unreal;
 
     CrowdSettings crowd;
     CarSettings cars;
@@ -39,5 +42,16 @@ bool thr_settings_find(const char *section, const char *name, size_t *key, Thron
 // nothing. `changes_work` is set if the value is new and is more than a size, length or seed.
 bool thr_settings_apply(Settings *settings, size_t key_number, const char *value,
                         const char *folder, bool *changes_work, ThrongError *error);
+
+// Sets each kind's VALUE_FLOAT key of that name, unless it was given. It does not count as given.
+bool thr_settings_offer(Settings *settings, const char *name, double value, bool *changes_work,
+                        ThrongError *error);
+
+// These two take names in lower case.
+bool thr_settings_has_key(const char *name);
+bool thr_settings_given(const Settings *settings, const char *section, const char *name);
+
+// Whether it is the name of a section, or one letter off.
+bool thr_settings_near_section(const char *section);
 
 #endif

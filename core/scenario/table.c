@@ -191,16 +191,26 @@ static bool read_rows(Text *text, RowReading *reading) {
     return !reading->failed || THR_FAIL_AT(reading->error, "%s:%u", text->path, reading->line);
 }
 
-static bool make_room(Table *table, const Text *text, const TableHeader *header,
-                      const ThrongAllocator *allocator, ThrongError *error) {
+static void choose_slots(Table *table, const TableHeader *header) {
     for (size_t field = 0; field < header->fields; field++) {
         if (header->column_of_field[field] >= 0) {
             table->slot[header->column_of_field[field]] = (int)table->width++;
         }
     }
+}
+
+bool thr_table_read_text(Text *text, const char *path, const ThrongHostDef *host,
+                         ThrongError *error) {
+    const size_t spare = host->memory_limit;
+    const bool tight = spare > TEXT_MOST_SETTINGS && spare < INPUT_MOST_BYTES;
+    return thr_text_read(text, path, tight ? spare : INPUT_MOST_BYTES, &host->allocator, error);
+}
+
+bool thr_table_make_room(Table *table, const Text *text, const ThrongAllocator *allocator,
+                         ThrongError *error) {
     size_t lines = 0;
     for (const char *at = text->next; (at = strchr(at, '\n')); at++) {
-        lines++;
+        lines += at > text->next && at[-1] != '\n';
     }
     if (!thr_block_allocate(&table->value_block, allocator, lines * table->width * sizeof(double),
                             "the table", error) ||
@@ -218,14 +228,17 @@ bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, s
     *table = (Table){.path = path};
     memset(table->slot, -1, sizeof table->slot);
     Text text;
-    if (!thr_text_read(&text, path, &host->allocator, error)) {
+    if (!thr_table_read_text(&text, path, host, error)) {
         return false;
     }
     RowReading reading = {
         .table = table, .columns = columns, .column_count = count, .error = error};
-    bool read = thr_table_find_header(&text, columns, count, host, &reading.header, error) &&
-                make_room(table, &text, &reading.header, &host->allocator, error) &&
-                read_rows(&text, &reading);
+    bool read = thr_table_find_header(&text, columns, count, host, &reading.header, error);
+    if (read) {
+        choose_slots(table, &reading.header);
+        read = thr_table_make_room(table, &text, &host->allocator, error) &&
+               read_rows(&text, &reading);
+    }
     thr_block_release(&text.block);
     return read;
 }

@@ -2,8 +2,7 @@
 #ifndef THRONG_SCENARIO_TABLE_H
 #define THRONG_SCENARIO_TABLE_H
 
-#include "base/memory.h"
-#include "throng/scenario.h"
+#include "scenario/text.h"
 
 #include <math.h>
 
@@ -40,6 +39,13 @@ typedef struct Table {
 bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, size_t count,
                     const ThrongHostDef *host, ThrongError *error);
 void thr_table_release(Table *table);
+
+// For a reader of another format: a text no larger than the host's memory, and room in a table of
+// known width for a row from each of its lines.
+bool thr_table_read_text(Text *text, const char *path, const ThrongHostDef *host,
+                         ThrongError *error);
+bool thr_table_make_room(Table *table, const Text *text, const ThrongAllocator *allocator,
+                         ThrongError *error);
 
 // `otherwise` where the cell is empty or the file has no such column.
 static inline double table_value(const Table *table, size_t row, int column, double otherwise) {

@@ -26,15 +26,20 @@ static void keep_field(void *text, size_t length, void *user) {
     fields->count++;
 }
 
-static void split(const char *line, char separator, Fields *fields) {
+void thr_split_line(const char *line, char separator, FieldTaker *take, void *user) {
     struct csv_parser parser;
-    fields->count = 0;
     if (csv_init(&parser, CSV_APPEND_NULL) == 0) {
         csv_set_delim(&parser, (unsigned char)separator);
-        (void)csv_parse(&parser, line, strlen(line), keep_field, NULL, fields);
-        (void)csv_fini(&parser, keep_field, NULL, fields);
+        csv_set_blk_size(&parser, strlen(line) + 2);
+        (void)csv_parse(&parser, line, strlen(line), take, NULL, user);
+        (void)csv_fini(&parser, take, NULL, user);
         csv_free(&parser);
     }
+}
+
+static void split(const char *line, char separator, Fields *fields) {
+    fields->count = 0;
+    thr_split_line(line, separator, keep_field, fields);
 }
 
 static size_t kept_fields(const Fields *fields) {
@@ -79,8 +84,7 @@ static bool is_numbers(const Fields *fields) {
     size_t numbers = 0;
     for (size_t i = 0; i < kept_fields(fields); i++) {
         Number number;
-        ThrongError ignored;
-        bool numeric = thr_parse_number("", fields->names[i], &number, &ignored);
+        bool numeric = thr_scan_number(fields->names[i], &number);
         if (!numeric && *fields->names[i]) {
             return false;
         }
@@ -210,7 +214,7 @@ bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
         if (comment && !strchr("0123456789+-.", *after)) {
             continue;
         }
-        for (const char *separator = ",;\t|"; *separator; separator++) {
+        for (const char *separator = TABLE_SEPARATORS; *separator; separator++) {
             split(line, *separator, &fields);
             uint32_t missing = required & ~columns_among(&fields, columns, count);
             if (!missing) {

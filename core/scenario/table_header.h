@@ -5,6 +5,8 @@
 #include "scenario/table.h"
 #include "scenario/text.h"
 
+#define TABLE_SEPARATORS ",;\t|"
+
 enum {
     TABLE_MOST_FIELDS = 1024
 };
@@ -15,6 +17,11 @@ typedef struct TableHeader {
     size_t named_fields;                    // without the unnamed ones at the end
     int column_of_field[TABLE_MOST_FIELDS]; // -1 for a field that is skipped
 } TableHeader;
+
+// Gets each field without its quotes, ending in a NUL and free to change.
+typedef void FieldTaker(void *text, size_t length, void *user);
+
+void thr_split_line(const char *line, char separator, FieldTaker *take, void *user);
 
 // Takes lines up to and including the header. Those above it are a title or comments.
 bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,

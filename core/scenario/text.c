@@ -1,17 +1,12 @@
 #include "scenario/text.h"
 
 #include "base/error.h"
-#include "throng/scenario.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-
-#define MOST_BYTES ((size_t)4000 * 1000 * 1000)
 
 enum {
-    FIRST_READ = 1 << 16,
+    FIRST_PIECE = 1 << 16,
+    PIECE = 1 << 20,
     ROOM_AT_END = 2, // for a last line end and the NUL
 };
 
@@ -28,28 +23,42 @@ static bool looks_binary(const unsigned char *bytes, size_t size) {
            memmem(bytes, size < 256 ? size : 256, "\0\0\0", 3) != NULL;
 }
 
-static bool read_bytes(FILE *file, const ThrongAllocator *allocator, Block *block, size_t *size,
+// `open` is how long the line is that the last piece left unended.
+static bool check_lines(const char *piece, size_t size, size_t *open, ThrongError *error) {
+    size_t first = 0, last = size;
+    while (first < size && piece[first] != '\n' && piece[first] != '\r') {
+        first++;
+    }
+    while (last > first && piece[last - 1] != '\n' && piece[last - 1] != '\r') {
+        last--;
+    }
+    if (*open + first > TEXT_MOST_LINE) {
+        return THR_REFUSE(error, "a line is over %zu MB, the most that is read",
+                          TEXT_MOST_LINE / INPUT_MEGABYTE);
+    }
+    *open = first == size ? *open + size : size - last;
+    return true;
+}
+
+// Piece by piece, to refuse what is not text before reading it all.
+static bool read_bytes(InputFile *file, const ThrongAllocator *allocator, Block *block,
                        ThrongError *error) {
-    struct stat status;
-    size_t expected = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size : 0;
-    // A little first, to refuse what is not text before reading it all.
-    for (size_t room = FIRST_READ;;
-         room = *size + (expected > *size ? expected - *size : 0) + FIRST_READ) {
-        if (expected > MOST_BYTES || *size > MOST_BYTES) {
-            return THR_REFUSE(error, "the file is over %zu MB, the most that is read",
-                              MOST_BYTES / 1000000);
-        }
-        if (!thr_block_grow(block, allocator, room + ROOM_AT_END, "reading the file", error)) {
+    size_t open_line = 0;
+    for (size_t wanted = FIRST_PIECE;; wanted = PIECE) {
+        const size_t at = file->taken, known = at > 0 && file->size > at ? file->size : at;
+        size_t size = wanted;
+        if (!thr_block_grow(block, allocator, known + wanted + ROOM_AT_END, "reading the file",
+                            error) ||
+            !thr_input_take(file, (char *)block->data + at, &size, error)) {
             return false;
         }
-        *size += fread((char *)block->data + *size, 1, room - *size, file);
-        if (ferror(file)) {
-            return THR_REFUSE(error, "cannot read it: %s", strerror(errno));
-        }
-        if (looks_binary(block->data, *size)) {
+        if (at == 0 && looks_binary(block->data, size)) {
             return THR_REFUSE(error, "this is not a text file; save or export it as UTF-8 text");
         }
-        if (*size < room) {
+        if (!check_lines((char *)block->data + at, size, &open_line, error)) {
+            return false;
+        }
+        if (size < wanted) {
             return true;
         }
     }
@@ -139,17 +148,17 @@ static bool settle_lines(Text *text, size_t size, ThrongError *error) {
     return true;
 }
 
-bool thr_text_read(Text *text, const char *path, const ThrongAllocator *allocator,
-                   ThrongError *error) {
+bool thr_text_read(Text *text, const char *path, size_t most_bytes,
+                   const ThrongAllocator *allocator, ThrongError *error) {
     *text = (Text){.path = path};
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return THR_REFUSE(error, "%s: cannot open it: %s", path, strerror(errno));
+    InputFile file;
+    if (!thr_input_open(&file, path, most_bytes, error)) {
+        return THR_FAIL_AT(error, "%s", path);
     }
-    size_t size = 0;
-    bool read = read_bytes(file, allocator, &text->block, &size, error) &&
-                decode(&text->block, &size, error);
-    (void)fclose(file);
+    bool read = read_bytes(&file, allocator, &text->block, error);
+    size_t size = file.taken;
+    (void)fclose(file.stream);
+    read = read && decode(&text->block, &size, error);
     if (read ? settle_lines(text, size, error) : THR_FAIL_AT(error, "%s", path)) {
         return true;
     }
@@ -159,7 +168,7 @@ bool thr_text_read(Text *text, const char *path, const ThrongAllocator *allocato
 
 char *throng_read_text_file(const char *path, ThrongError *error) {
     Text text;
-    return thr_text_read(&text, path, &(ThrongAllocator){0}, error)
+    return thr_text_read(&text, path, TEXT_MOST_RESULTS, &(ThrongAllocator){0}, error)
                ? memmove(text.block.data, text.next, (size_t)(text.end - text.next) + 1)
                : NULL;
 }
@@ -187,12 +196,39 @@ char *thr_text_next_line(Text *text) {
     return line;
 }
 
+bool thr_from_windows_1252(const char *bytes, char *utf8, size_t room) {
+    // Where it differs from Latin-1.
+    static const uint16_t from_0x80[32] = {
+        0x20AC, 0x81,   0x201A, 0x192,  0x201E, 0x2026, 0x2020, 0x2021, 0x2C6,  0x2030, 0x160,
+        0x2039, 0x152,  0x8D,   0x17D,  0x8F,   0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x2DC,  0x2122, 0x161,  0x203A, 0x153,  0x9D,   0x17E,  0x178};
+    const char *end = utf8 + room;
+    for (; *bytes && end - utf8 > 3; bytes++) {
+        const unsigned char byte = (unsigned char)*bytes;
+        utf8 = put_utf8(utf8, byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte);
+    }
+    *utf8 = '\0';
+    return !*bytes;
+}
+
 // The length of the space that starts here, or 0.
 static size_t space_at(const char *at) {
     if (*at == ' ' || (*at >= '\t' && *at <= '\r')) {
         return 1;
     }
-    return at[0] == '\xC2' && at[1] == '\xA0' ? 2 : 0;
+    if ((unsigned char)*at < 0xC2) {
+        return 0;
+    }
+    // No-break, narrow no-break, zero-width and ideographic; and the mark that joining files
+    // leaves.
+    static const char *const spaces[] = {"\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x8B", "\xE3\x80\x80",
+                                         "\xEF\xBB\xBF"};
+    for (size_t i = 0; i < THR_COUNT(spaces); i++) {
+        if (strncmp(at, spaces[i], strlen(spaces[i])) == 0) {
+            return strlen(spaces[i]);
+        }
+    }
+    return 0;
 }
 
 char *thr_trim(char *string) {

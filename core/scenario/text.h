@@ -3,6 +3,11 @@
 #define THRONG_SCENARIO_TEXT_H
 
 #include "base/memory.h"
+#include "scenario/input_file.h"
+
+#define TEXT_MOST_LINE (16 * INPUT_MEGABYTE)
+#define TEXT_MOST_SETTINGS (20 * INPUT_MEGABYTE)
+#define TEXT_MOST_RESULTS (500 * INPUT_MEGABYTE)
 
 // UTF-8 or bytes as they were, with \n after every line and no NUL but the last.
 typedef struct Text {
@@ -13,14 +18,17 @@ typedef struct Text {
 } Text;
 
 // On failure there is nothing to release.
-bool thr_text_read(Text *text, const char *path, const ThrongAllocator *allocator,
-                   ThrongError *error);
+bool thr_text_read(Text *text, const char *path, size_t most_bytes,
+                   const ThrongAllocator *allocator, ThrongError *error);
 
 // Takes a copy of a string whose lines all end in \n.
 bool thr_text_copy(Text *text, const char *path, const char *contents, ThrongError *error);
 
 // The next line, without its end and free to change; NULL after the last.
 char *thr_text_next_line(Text *text);
+
+// What Windows calls ANSI in western Europe and the Americas. False where there is no room.
+bool thr_from_windows_1252(const char *bytes, char *utf8, size_t room);
 
 // Strips white space, no-break spaces included, from both ends.
 char *thr_trim(char *string);

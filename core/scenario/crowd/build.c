@@ -20,21 +20,24 @@ static const WalkerSource *choose_source(const Settings *settings, ThrongError *
                                                   [LAYOUT_CIRCLE] = &thr_circle_layout,
                                                   [LAYOUT_STREETS] = &thr_streets_layout};
     const bool layout_given = settings->crowd.layout != SETTING_UNSET;
-    int usual_layout = *settings->map ? LAYOUT_STREETS : LAYOUT_PLAZA;
+    const bool on_map = *settings->map || *settings->scen;
+    int usual_layout = on_map ? LAYOUT_STREETS : LAYOUT_PLAZA;
     int layout = layout_given ? settings->crowd.layout : usual_layout;
     const char *fault = NULL;
-    if (*settings->crowd.agents_file) {
+    if (*settings->crowd.agents_file && *settings->scen) {
+        fault = "it has both a .scen and an agents_file; keep one";
+    } else if (*settings->crowd.agents_file) {
         if (!layout_given) {
             return &thr_walkers_from_table;
         }
         fault = "[crowd] has both a layout and an agents_file; keep one";
-    } else if (settings->agents == 0 && !layout_given && !*settings->map) {
+    } else if (settings->agents == 0 && !layout_given && !on_map) {
         fault = "it has no walkers; set [crowd] agents_file to a table, or [scenario] agents to a "
                 "count";
-    } else if (*settings->map && layout != LAYOUT_STREETS) {
+    } else if (on_map && layout != LAYOUT_STREETS) {
         fault = "its layout is on open ground and takes no map; use streets";
     } else {
-        return layouts[layout];
+        return *settings->scen ? &thr_walkers_from_scen : layouts[layout];
     }
     thr_set_error(error, THRONG_BAD_INPUT, "%s", fault);
     return NULL;
@@ -63,7 +66,8 @@ static bool create_world(Build *build, const WalkerSource *source) {
 bool thr_build_crowd(Build *build) {
     const Settings *settings = build->settings;
     const WalkerSource *source = choose_source(settings, build->error);
-    if (source != &thr_walkers_from_table && !*settings->map && build->count == 0) {
+    if (source != &thr_walkers_from_table && !*settings->map && !*settings->scen &&
+        build->count == 0) {
         build->count = BUILD_USUAL_COUNT;
     }
     if (!source ||

@@ -14,8 +14,8 @@ typedef struct WalkerSource {
     ThrongArrival on_arrival; // unless the scenario says otherwise
 } WalkerSource;
 
-extern const WalkerSource thr_walkers_from_table, thr_plaza_layout, thr_circle_layout,
-    thr_streets_layout;
+extern const WalkerSource thr_walkers_from_table, thr_walkers_from_scen, thr_plaza_layout,
+    thr_circle_layout, thr_streets_layout;
 
 bool thr_build_crowd(Build *build);
 
@@ -26,6 +26,9 @@ bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, fl
 static inline double build_density(const Build *build, double otherwise) {
     return isnan(build->settings->crowd.density) ? otherwise : build->settings->crowd.density;
 }
+
+// Refuses cells that are narrower than a walker.
+bool thr_check_cells_fit(const Build *build);
 
 // Draws a map of separate districts for build->count walkers.
 bool thr_generate_districts(Build *build, double density);

@@ -1,3 +1,3 @@
 list(APPEND sources crowd/build.c crowd/districts.c crowd/kind.c crowd/open_layouts.c
-    crowd/streets_layout.c crowd/table.c)
-list(APPEND builtins plaza plaza-dense circle streets)
+    crowd/scen_file.c crowd/scen_walkers.c crowd/streets_layout.c crowd/table.c)
+list(APPEND builtins plaza plaza-dense circle streets unreal)

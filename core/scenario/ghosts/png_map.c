@@ -1,7 +1,6 @@
 // A maze painted in a PNG: the pixel in the middle of each tile says what the tile is.
 #include "scenario/ghosts/build.h"
 
-#include <errno.h>
 #include <png.h>
 
 enum {
@@ -69,17 +68,17 @@ static bool read_tiles(OwnedMap *map, png_image *image, Block *pixels, uint32_t 
 
 bool thr_png_map_read(OwnedMap *map, const char *path, uint32_t tile_pixels,
                       const ThrongAllocator *allocator, ThrongError *error) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return THR_REFUSE(error, "%s: cannot open it: %s", path, strerror(errno));
+    InputFile file;
+    if (!thr_input_open(&file, path, INPUT_MOST_BYTES, error)) {
+        return THR_FAIL_AT(error, "%s", path);
     }
     png_image image = {.version = PNG_IMAGE_VERSION};
     Block pixels = {0};
-    const bool read = png_image_begin_read_from_stdio(&image, file)
+    const bool read = png_image_begin_read_from_stdio(&image, file.stream)
                           ? read_tiles(map, &image, &pixels, tile_pixels, allocator, error)
                           : refuse_damage(&image, error);
     png_image_free(&image);
     thr_block_release(&pixels);
-    (void)fclose(file);
+    (void)fclose(file.stream);
     return read || THR_FAIL_AT(error, "%s", path);
 }
