@@ -7,19 +7,36 @@ find_package(benchmark REQUIRED)
 throng_embed(checksums ${PROJECT_SOURCE_DIR}/data/checksums.txt)
 file(CONFIGURE OUTPUT builtin_checksums.c @ONLY CONTENT "const char builtin_checksums[] = @checksums@;\n")
 
+# The flags that the kernels are compiled with, less the warnings.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+get_directory_property(common COMPILE_OPTIONS)
+get_target_property(exact throng_exact_floats INTERFACE_COMPILE_OPTIONS)
+list(FILTER common INCLUDE REGEX "^-[fgO]")
+string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}} ${common} ${exact})
+file(CONFIGURE OUTPUT build_flags.c ESCAPE_QUOTES CONTENT "const char build_flags[] = \"@flags@\";\n")
+add_custom_target(throng_commit BYPRODUCTS build_commit.c
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+        -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/build_commit.c -P ${CMAKE_CURRENT_SOURCE_DIR}/build_commit.cmake)
+
 add_library(throng_harness STATIC
-    cli/options.c
-    machine/allocator.c machine/machine.c machine/quota.c
-    measure/host.c measure/references.c measure/result.c measure/statistics.c
-    report/exit.c report/json.c report/output_file.c report/progress.c report/tables.c
+    cli/hosting.c cli/options.c
+    machine/allocator.c machine/counters.c machine/energy.c machine/kernel_files.c machine/load.c
+    machine/machine.c machine/place.c machine/quota.c machine/system.c machine/yardsticks.c
+    measure/host.c measure/inspection.c measure/interrupt.c measure/perf_control.c
+    measure/references.c measure/result.c measure/rig.c measure/scaling.c measure/score.c
+    measure/standard.c measure/statistics.c measure/sweep.c measure/warnings.c
+    report/context.c report/exit.c report/json.c report/output_file.c report/progress.c
+    report/sweep_report.c report/tables.c
+    ${CMAKE_CURRENT_BINARY_DIR}/build_commit.c ${CMAKE_CURRENT_BINARY_DIR}/build_flags.c
     ${CMAKE_CURRENT_BINARY_DIR}/builtin_checksums.c)
+add_dependencies(throng_harness throng_commit)
 target_include_directories(throng_harness PUBLIC .)
 target_compile_definitions(throng_harness PUBLIC
     THRONG_VERSION="${PROJECT_VERSION}"
     THRONG_BUILD_TYPE="$<CONFIG>$<$<BOOL:${THRONG_SANITIZE}>:-sanitized>"
     THRONG_COMPILER="${CMAKE_C_COMPILER_ID}-${CMAKE_C_COMPILER_VERSION}")
 target_link_libraries(throng_harness PUBLIC
-    throng_scenario PkgConfig::HWLOC PkgConfig::JANSSON OpenMP::OpenMP_C m)
+    throng_scenario PkgConfig::HWLOC PkgConfig::JANSSON OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 if(NOT THRONG_SANITIZE)
     pkg_check_modules(JEMALLOC REQUIRED IMPORTED_TARGET jemalloc)
@@ -28,7 +45,8 @@ if(NOT THRONG_SANITIZE)
 endif()
 
 add_executable(throng
-    cli/bench.c cli/benchmark_flags.c cli/list.c cli/main.c cli/run.c cli/topo.c
+    cli/bench.c cli/benchmark_flags.c cli/list.c cli/main.c cli/run.c cli/scale.c
+    cli/topo.c
     measure/gbench.cpp measure/suite.c)
 target_link_libraries(throng PRIVATE throng_harness benchmark::benchmark)
 

@@ -5,7 +5,7 @@ jobs=$(nproc)
 
 # Debian's and Ubuntu's names.
 build_packages=(gcc g++ cmake ninja-build pkg-config libjemalloc-dev libhwloc-dev libbenchmark-dev
-    libinih-dev libcsv-dev libjansson-dev libexpat1-dev libpng-dev)
+    libinih-dev libcsv-dev libjansson-dev libexpat1-dev libpng-dev libjs-chart.js)
 
 say() {
     echo "${0##*/}: $*" >&2

@@ -1,51 +1,47 @@
 #include "cli/benchmark_flags.h"
 #include "cli/commands.h"
+#include "cli/hosting.h"
 #include "measure/gbench.h"
+#include "measure/interrupt.h"
 #include "measure/suite.h"
 #include "report/exit.h"
 #include "report/json.h"
 #include "report/tables.h"
 
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define SUITE_AGENTS "1M"
-#define TRIAL_AGENTS "100"
-
-// Those named; else every built-in one, or with a map the one that takes it. NULL past the last.
-static const char *workload_name(const Options *options, size_t index) {
-    if (options->operands.count > 0) {
-        return index < (size_t)options->operands.count ? options->operands.items[index] : NULL;
-    }
-    if (options->value[FLAG_MAP]) {
-        return index == 0 ? throng_builtin_for_map(options->value[FLAG_MAP]) : NULL;
-    }
-    if (options->value[FLAG_SCEN]) {
-        return index == 0 ? "streets" : NULL;
-    }
-    return throng_builtin_name(index);
-}
+enum {
+    TRIAL_AGENTS = 100
+};
 
 // So that a fault in a late workload is not found only after the others have been timed.
 static void try_building(Host *host, const Options *options, const char *name) {
     ThrongScenario *scenario = options_open_scenario(options, name, NULL);
-    ThrongError error;
-    require(throng_scenario_info(scenario).sized_by_file ||
-                throng_scenario_set(scenario, "scenario.agents", TRIAL_AGENTS, &error),
-            EXIT_FAULT, &error);
+    if (!throng_scenario_info(scenario).sized_by_file) {
+        host_resize(scenario, TRIAL_AGENTS);
+    }
     throng_world_destroy(host_build(host, scenario, 1, false));
     throng_scenario_close(scenario);
 }
 
-static json_t *suite_json(const Machine *machine, const SuiteResults *done) {
-    json_t *document = report_document(machine), *list = json_array();
+static Crew crew_of(const Options *options, const Machine *machine) {
+    const int copies = (int)options_count(options, FLAG_COPIES, 1, THRONG_MAX_THREADS, 0);
+    if (copies && options->threads) {
+        fail(EXIT_BAD_INPUT, "--copies gives each copy one thread, so --threads does not apply");
+    }
+    if (copies) {
+        return (Crew){copies, copies};
+    }
+    return (Crew){options->threads ? options->threads : machine->default_threads, 1};
+}
+
+static json_t *suite_json(const Host *host, const SuiteResults *done, const Scores *scores) {
+    json_t *document = report_measurement(host, "bench"), *list = json_array();
+    report_add_scores(document, scores);
     for (const Result *result = done->results; result < done->results + done->count; result++) {
         json_t *object = json_object();
         report_add_result(object, result);
-        json_object_set_new(object, "samples", report_samples(&result->agents_per_ms));
-        report_add_figure(object, "spread", samples_spread(&result->agents_per_ms),
-                          "it needs two timed repetitions");
+        report_add_repetitions(object, result);
         report_add_figure(object, "speedup", result->speedup, "no run at one thread was timed");
         json_array_append_new(list, object);
     }
@@ -53,31 +49,49 @@ static json_t *suite_json(const Machine *machine, const SuiteResults *done) {
     return document;
 }
 
-static int judge(const SuiteResults *done) {
-    int status = EXIT_DONE;
+static int report(Host *host, const SuitePlan *plan, const SuiteResults *done, const Output *json) {
+    host_review(host, plan->crew.threads);
+    warn_of_results(&host->warnings, done->results, done->count, plan->rule.precision);
     for (const Result *result = done->results; result < done->results + done->count; result++) {
-        status = result_report_mismatch(result) ? EXIT_FAULT : status;
-        const ThrongFigure *first = &result->quality[0];
-        if (result->phase == WHOLE_STEP && first->value < result->scenario.quality_floor) {
-            note("warning: %s has %s %.3f, under its floor of %g: its speed is not earned",
-                 result->scenario.name, first->name, first->value, result->scenario.quality_floor);
-        }
+        warn_of_size(&host->warnings, &result->scenario, result->agents,
+                     plan->crew.threads / plan->crew.copies);
+    }
+    const Scores scores = scores_of(done->results, done->count, plan->crew);
+    if (json) {
+        report_write(suite_json(host, done, &scores), json);
+    }
+    if (done->count == 0) {
+        return EXIT_DONE;
+    }
+    if (plan->quiet && !outputs_use_stdout()) {
+        print_host(host);
+        print_suite(done->results, done->count, host);
+        print_scores(&scores);
+    }
+    note_warnings(&host->warnings);
+    int status = EXIT_DONE;
+    for (size_t i = 0; i < done->count; i++) {
+        status = result_report_mismatch(&done->results[i]) ? EXIT_FAULT : status;
     }
     return status;
 }
 
 static int bench(const Options *options) {
-    size_t count = 0;
-    while (workload_name(options, count)) {
-        count++;
+    SuitePlan plan = {.timed_steps = options_timed_steps(options),
+                      .rule = options_repeat_rule(options, USUAL_REPEAT_RULE),
+                      .phases = options->value[FLAG_PHASES] != NULL};
+    while (options_workload_name(options, 0, plan.scenario_count)) {
+        plan.scenario_count++;
     }
-    ThrongScenario **scenarios = allocate_or_fail(count, sizeof(ThrongScenario *));
-    for (size_t i = 0; i < count; i++) {
-        scenarios[i] = options_open_scenario(options, workload_name(options, i), SUITE_AGENTS);
+    ThrongScenario **scenarios = allocate_or_fail(plan.scenario_count, sizeof(ThrongScenario *));
+    for (size_t i = 0; i < plan.scenario_count; i++) {
+        scenarios[i] =
+            options_open_workload(options, options_workload_name(options, 0, i), USUAL_PRESET);
     }
+    plan.scenarios = scenarios;
     const Output *json = output_open("--json", options->value[FLAG_JSON]);
-    const bool library_prints = benchmark_flags_apply(&options->benchmark_flags);
-    if (library_prints && outputs_use_stdout()) {
+    plan.quiet = !benchmark_flags_apply(&options->benchmark_flags, &plan.rule);
+    if (!plan.quiet && outputs_use_stdout()) {
         fail(EXIT_BAD_INPUT, "--benchmark_format prints to standard output, which another flag has "
                              "taken; name a file there");
     }
@@ -86,38 +100,19 @@ static int bench(const Options *options) {
                        "manual, so a debug build of Google Benchmark does not touch it");
 
     Host host;
-    host_open(&host, options->isa, options->value[FLAG_CHECKSUMS]);
-    for (size_t i = 1; i < count; i++) {
-        try_building(&host, options, workload_name(options, i));
+    options_open_host(options, &host);
+    plan.crew = crew_of(options, &host.machine);
+    for (size_t i = 1; i < plan.scenario_count; i++) {
+        try_building(&host, options, options_workload_name(options, 0, i));
     }
-    for (int i = 0; i < options->settings.count; i++) {
-        if (strncasecmp(options->settings.items[i], "scenario.steps=", strlen("scenario.steps=")) ==
-            0) {
-            note("note: a scenario's steps are those of 'throng run'; set the timed ones with "
-                 "--steps");
-        }
-    }
-    const SuitePlan plan = {
-        .scenarios = scenarios,
-        .scenario_count = count,
-        .timed_steps = options_count(options, FLAG_STEPS, 0, INT64_MAX, SUITE_TIMED_STEPS),
-        .threads = options->threads ? options->threads : host.machine.default_threads,
-        .phases = options->value[FLAG_PHASES] != NULL,
-        .quiet = !library_prints};
+    interrupt_catch();
     SuiteResults done = suite_run(&host, &plan);
-    if (json) {
-        report_write(suite_json(&host.machine, &done), json);
-    }
-    if (done.count > 0 && !library_prints && !outputs_use_stdout()) {
-        print_machine_line(&host.machine);
-        print_suite(done.results, done.count);
-        (void)fflush(stdout);
-    }
-    int status = judge(&done);
+    interrupt_note(done.count);
+    const int status = report(&host, &plan, &done, json);
 
     suite_results_release(&done);
     host_close(&host);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < plan.scenario_count; i++) {
         throng_scenario_close(scenarios[i]);
     }
     free(scenarios);
@@ -127,9 +122,9 @@ static int bench(const Options *options) {
 const Command bench_command = {
     .name = "throng bench",
     .operands = "[SCENARIO...]",
-    .summary = "Time and verify the standard suite, at one thread and at all cores",
+    .summary = "Time and verify the standard suite, and score it at one thread and at all cores",
     .most_operands = INT_MAX,
-    .flags = WORLD_FLAGS | MAP_FLAGS | FLAG_BIT(FLAG_PHASES) | FLAG_BIT(FLAG_CHECKSUMS) |
-             FLAG_BIT(FLAG_BENCHMARK),
+    .flags = WORLD_FLAGS | MAP_FLAGS | HOST_FLAGS | REPEAT_FLAGS | FLAG_BIT(FLAG_PRESET) |
+             FLAG_BIT(FLAG_COPIES) | FLAG_BIT(FLAG_PHASES) | FLAG_BIT(FLAG_BENCHMARK),
     .run = bench,
 };

@@ -50,11 +50,13 @@ __attribute__((noreturn)) static void refuse_flag(const char *flag) {
          near.name);
 }
 
-bool benchmark_flags_apply(const Words *flags) {
+bool benchmark_flags_apply(const Words *flags, RepeatRule *rule) {
     char **arguments = allocate_or_fail((size_t)flags->count + 4, sizeof *arguments);
     int count = 0;
     arguments[count++] = "throng";
-    arguments[count++] = "--benchmark_repetitions=5";
+    char usual[40];
+    (void)snprintf(usual, sizeof usual, "--benchmark_repetitions=%zu", rule->least);
+    arguments[count++] = usual;
     const char *out = NULL;
     bool prints = false, lists = false;
     for (int i = 0; i < flags->count; i++) {
@@ -67,6 +69,9 @@ bool benchmark_flags_apply(const Words *flags) {
              !throng_parse_count("", repetitions, 1, MOST_REPETITIONS, &number, &error))) {
             fail(EXIT_BAD_INPUT, "%s: write --benchmark_repetitions=N, with N from 1 to %d", flag,
                  MOST_REPETITIONS);
+        }
+        if (repetitions) {
+            rule->least = rule->most = number;
         }
         // The library would take these and do nothing, or run repetitions that are not reported.
         if (value_of(flag, "min_time") || value_of(flag, "min_warmup_time")) {
@@ -81,6 +86,8 @@ bool benchmark_flags_apply(const Words *flags) {
         arguments[count++] = flag;
     }
 
+    // The library's own report must hold every repetition that the engine's does.
+    rule->most = out || prints ? rule->least : rule->most;
     if (out && lists) {
         fail(EXIT_BAD_INPUT,
              "--benchmark_list_tests runs nothing, so --benchmark_out would be empty; drop one");

@@ -4,8 +4,10 @@
 #define THRONG_CLI_BENCHMARK_FLAGS_H
 
 #include "cli/options.h"
+#include "measure/repeater.h"
 
-// Initialises the library. True when the flags ask it to print to standard output.
-bool benchmark_flags_apply(const Words *flags);
+// Initialises the library, and fits the rule to the repetitions that it will make.
+// True when the flags ask it to print to standard output.
+bool benchmark_flags_apply(const Words *flags, RepeatRule *rule);
 
 #endif

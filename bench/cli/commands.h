@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 
-extern const Command bench_command, run_command, report_command, list_command, topo_command;
+extern const Command bench_command, run_command, scale_command, report_command, list_command,
+    topo_command;
 
 #endif

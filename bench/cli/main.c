@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&bench_command, &run_command, &report_command,
-                                          &list_command, &topo_command};
+static const Command *const COMMANDS[] = {&bench_command,  &run_command,  &scale_command,
+                                          &report_command, &list_command, &topo_command};
 #define COMMAND_COUNT (sizeof COMMANDS / sizeof(const Command *))
 
 static const char *word_of(const Command *command) {
@@ -28,7 +28,7 @@ static const Command *find_command(const char *word) {
 static void print_help(void) {
     printf("usage: throng COMMAND [FLAG...]\n\nA multi-threaded crowd benchmark.\n\n");
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        printf("  %-6s %s\n", word_of(COMMANDS[i]), COMMANDS[i]->summary);
+        printf("  %-8s %s\n", word_of(COMMANDS[i]), COMMANDS[i]->summary);
     }
     printf("\n'throng COMMAND --help' lists a command's flags, and 'throng --version' gives the "
            "version.\n");

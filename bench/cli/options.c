@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "measure/interrupt.h"
 #include "report/exit.h"
 #include "report/output_file.h"
 
@@ -261,6 +262,7 @@ int command_run(const Command *command, int argc, char **argv) {
     int status = command->run(&options);
     outputs_commit();
     free(words);
+    interrupt_pass_on();
     return status;
 }
 

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "measure/host.h"
+#include "cli/hosting.h"
 #include "pages/replay.h"
 #include "report/exit.h"
 #include "report/json.h"
@@ -15,40 +15,62 @@ static void write_frame(ThrongWorld *world, uint64_t frame, const Output *trajec
     }
 }
 
-static void simulate(ThrongWorld *world, const ThrongScenarioInfo *scenario,
-                     const Output *trajectory, const Output *page) {
+static void simulate(Host *host, ThrongWorld *world, Result *result, const Output *trajectory,
+                     const Output *page) {
+    const ThrongScenarioInfo *scenario = &result->scenario;
     Replay *replay = replay_begin(page, world, scenario);
     if (trajectory) {
         throng_write_trajectory_header(trajectory->stream, scenario->dt);
     }
     write_frame(world, 0, trajectory);
-    for (uint64_t step = 0; step < scenario->steps; step++) {
-        progress_show(scenario->name, "step", step, scenario->steps);
-        host_step(world, scenario);
-        write_frame(world, step + 1, trajectory);
+    Inspection *inspection = NULL;
+    if (host->count) {
+        inspection = inspection_open(result->crew.threads, true, clock_seconds);
+        throng_world_set_probe(world, inspection_probe(inspection));
+    }
+    // The timing stops wherever a frame is written.
+    const uint64_t stretch = trajectory || page ? 1 : scenario->steps;
+    for (uint64_t step = 0; step < scenario->steps;) {
+        host_start_timing(host);
+        for (const uint64_t end = step + stretch; step < end; step++) {
+            progress_show(scenario->name, "step", step, scenario->steps);
+            host_step_inspected(world, scenario, inspection);
+        }
+        host_stop_timing(host, result);
+        write_frame(world, step, trajectory);
         replay_stepped(replay);
+    }
+    if (inspection) {
+        throng_world_set_probe(world, (ThrongProbe){0});
+        result->findings = inspection_close(inspection);
+        warn(&host->warnings, "counters",
+             "reading the counters slowed these steps; 'throng bench --counters' times others");
     }
     replay_end(replay);
 }
 
 static int run(const Options *options) {
-    ThrongScenario *scenario = options_open_scenario(options, options->operands.items[0], NULL);
+    ThrongScenario *scenario = options_open_workload(options, options->operands.items[0], NULL);
     const Output *json = output_open("--json", options->value[FLAG_JSON]);
     const Output *dump = output_open("--dump", options->value[FLAG_DUMP]);
     const Output *trajectory = output_open("--trajectory", options->value[FLAG_TRAJECTORY]);
     const Output *page = output_open("--replay", options->value[FLAG_REPLAY]);
     Host host;
-    host_open(&host, options->isa, options->value[FLAG_CHECKSUMS]);
+    options_open_host(options, &host);
     host.keep_senses = dump || page;
 
     // A smaller team is left free, or several runs at once would all sit on the first cores.
     const int threads = options->threads ? options->threads : host.machine.default_threads;
+    const bool pin = threads >= host.machine.cores || options->value[FLAG_PLACE];
     Result result = {.scenario = throng_scenario_info(scenario),
                      .phase = WHOLE_STEP,
-                     .pinning = threads >= host.machine.cores ? machine_pin(&host.machine, threads)
-                                                              : machine_given_pinning()};
+                     .crew = {threads, 1},
+                     .pinning =
+                         pin ? machine_pin(&host.machine, threads) : machine_given_pinning()};
     ThrongWorld *world = host_build(&host, scenario, threads, true);
-    simulate(world, &result.scenario, trajectory, page);
+    host_note_placement(&host, &result, host.budget.used);
+    simulate(&host, world, &result, trajectory, page);
+    host_review(&host, threads);
     result_record(&result, world, &host.references);
     if (dump) {
         ThrongError error;
@@ -56,21 +78,22 @@ static int run(const Options *options) {
         require(throng_write_dump(world, dump->stream, &error), EXIT_FAULT, &error);
         output_check(dump);
     }
+    const size_t peak = allocator_peak_resident();
+    throng_world_destroy(world);
+    host_verify(&host, scenario, &result, 1);
     progress_clear();
 
     if (json) {
-        json_t *document = report_document(&host.machine);
+        json_t *document = report_measurement(&host, "run");
         report_add_result(document, &result);
-        json_object_set_new(document, "peak_resident_bytes",
-                            json_integer((json_int_t)allocator_peak_resident()));
+        report_add_count(document, "peak_resident_bytes", peak);
         report_write(document, json);
     }
     if (!outputs_use_stdout()) {
-        print_run(&result, allocator_peak_resident());
+        print_run(&result, peak, &host.warnings);
     }
     int status = result_report_mismatch(&result) ? EXIT_FAULT : EXIT_DONE;
-    samples_release(&result.agents_per_ms);
-    throng_world_destroy(world);
+    result_release(&result);
     host_close(&host);
     throng_scenario_close(scenario);
     return status;
@@ -82,7 +105,7 @@ const Command run_command = {
     .summary = "Run one simulation: a built-in scenario or an .ini file",
     .least_operands = 1,
     .most_operands = 1,
-    .flags = WORLD_FLAGS | MAP_FLAGS | FLAG_BIT(FLAG_CHECKSUMS) | FLAG_BIT(FLAG_DUMP) |
+    .flags = WORLD_FLAGS | MAP_FLAGS | HOST_FLAGS | FLAG_BIT(FLAG_PRESET) | FLAG_BIT(FLAG_DUMP) |
              FLAG_BIT(FLAG_TRAJECTORY) | FLAG_BIT(FLAG_REPLAY),
     .run = run,
 };

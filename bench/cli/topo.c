@@ -1,11 +1,25 @@
 #include "cli/commands.h"
-#include "machine/allocator.h"
+
 #include "report/exit.h"
 #include "report/json.h"
 
 #include <math.h>
 
-static void print_topology(const Machine *machine) {
+// The CPU of each thread; none where they are too many to have one each.
+static json_t *team_json(const Machine *machine, int threads) {
+    json_t *team = json_array();
+    if (threads <= machine->place.cpu_count) {
+        hwloc_obj_t *cpus = allocate_or_fail((size_t)threads, sizeof(hwloc_obj_t));
+        place_team(&machine->place, threads, cpus);
+        for (int thread = 0; thread < threads; thread++) {
+            json_array_append_new(team, json_integer(cpus[thread]->os_index));
+        }
+        free(cpus);
+    }
+    return team;
+}
+
+static void print_topology(const Machine *machine, int threads) {
     printf("cpu        %s (%s), kernel %s\n", machine->cpu, machine->architecture, machine->kernel);
     printf("usable     packages %d, NUMA nodes %d, cores %d, hardware threads %d\n",
            machine->packages, machine->numa_nodes, machine->cores, machine->cpus);
@@ -15,15 +29,22 @@ static void print_topology(const Machine *machine) {
                    (double)machine->cache_bytes[level] / 1024);
         }
     }
-    printf("memory     %.1f GiB, through %s\n", (double)machine->memory_bytes / 0x1p30,
-           allocator_name());
+    printf("memory     %.1f GiB, through %s; huge pages: %s\n",
+           (double)machine->memory_bytes / 0x1p30, allocator_name(),
+           *machine->system.huge_pages ? machine->system.huge_pages : "none");
     if (isfinite(machine->cpu_quota)) {
         printf("quota      %.2f cores\n", machine->cpu_quota);
     }
-    printf("threads    %d by default; pinned in the order of CPUs", machine->default_threads);
-    for (int thread = 0; thread < machine->cpus; thread++) {
-        printf(" %u", machine_cpu_for(machine, thread)->os_index);
+    printf("system     %s; virtualisation: %s\n", machine->system.name,
+           machine->system.virtualisation);
+    printf("threads    %d by default; --place %s puts %d on CPUs", machine->default_threads,
+           place_name(&machine->place), threads);
+    json_t *team = team_json(machine, threads);
+    for (size_t thread = 0; thread < json_array_size(team); thread++) {
+        printf(" %d", (int)json_integer_value(json_array_get(team, thread)));
     }
+    printf("%s", json_array_size(team) ? "" : " that they share");
+    json_decref(team);
     printf("\nisas      ");
     for (ThrongIsa isa = THRONG_ISA_REFERENCE; isa < THRONG_ISA_COUNT; isa++) {
         if (throng_isa_available(isa)) {
@@ -33,16 +54,17 @@ static void print_topology(const Machine *machine) {
     printf(" (the default)\n");
 }
 
-static json_t *topology_json(const Machine *machine) {
+static json_t *topology_json(const Machine *machine, int threads) {
     json_t *document = report_document(machine), *isas = json_array(), *order = json_array();
     for (ThrongIsa isa = THRONG_ISA_REFERENCE; isa < THRONG_ISA_COUNT; isa++) {
         if (throng_isa_available(isa)) {
             json_array_append_new(isas, json_string(throng_isa_name(isa)));
         }
     }
-    for (int thread = 0; thread < machine->cpus; thread++) {
-        json_array_append_new(order, json_integer(machine_cpu_for(machine, thread)->os_index));
+    for (int thread = 0; thread < machine->place.cpu_count; thread++) {
+        json_array_append_new(order, json_integer(machine->place.cpus[thread]->os_index));
     }
+    json_object_set_new(document, "team", team_json(machine, threads));
     json_object_set_new(document, "isas", isas);
     json_object_set_new(document, "pin_order", order);
     return document;
@@ -52,11 +74,13 @@ static int topo(const Options *options) {
     const Output *json = output_open("--json", options->value[FLAG_JSON]);
     Machine machine;
     machine_open(&machine);
+    machine_place(&machine, options->value[FLAG_PLACE]);
+    const int threads = options->threads ? options->threads : machine.default_threads;
     if (json) {
-        report_write(topology_json(&machine), json);
+        report_write(topology_json(&machine, threads), json);
     }
     if (!outputs_use_stdout()) {
-        print_topology(&machine);
+        print_topology(&machine, threads);
     }
     machine_close(&machine);
     return EXIT_DONE;
@@ -66,6 +90,6 @@ const Command topo_command = {
     .name = "throng topo",
     .operands = "",
     .summary = "Show the machine as the engine sees it",
-    .flags = FLAG_BIT(FLAG_JSON),
+    .flags = FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_PLACE) | FLAG_BIT(FLAG_THREADS),
     .run = topo,
 };

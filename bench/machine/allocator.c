@@ -1,22 +1,37 @@
 #include "machine/allocator.h"
 
-#include <stdio.h>
+#include "machine/kernel_files.h"
+
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
+// jemalloc takes these names where it is linked.
+static int (*take)(void **block, size_t alignment, size_t size) = posix_memalign;
+static void (*give_back)(void *block) = free;
+static bool huge_pages = true;
+
 #ifdef THRONG_JEMALLOC
+#include <gnu/lib-names.h>
 #include <jemalloc/jemalloc.h>
 
-static void *take(size_t size, size_t alignment) {
-    return mallocx(size, MALLOCX_ALIGN(alignment));
-}
-
-static void give_back(void *block) {
-    dallocx(block, 0);
+bool allocator_choose(bool jemalloc) {
+    if (jemalloc) {
+        return true;
+    }
+    void *library = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
+    void *own_take = library ? dlsym(library, "posix_memalign") : NULL;
+    void *own_give_back = library ? dlsym(library, "free") : NULL;
+    if (own_take && own_give_back) {
+        memcpy((void *)&take, (void *)&own_take, sizeof take);
+        memcpy((void *)&give_back, (void *)&own_give_back, sizeof give_back);
+    }
+    return own_take && own_give_back;
 }
 
 static uint64_t bytes_served(void) {
@@ -29,8 +44,9 @@ static uint64_t bytes_served(void) {
 const char *allocator_name(void) {
     static char name[64];
     uint64_t before = bytes_served();
-    void *volatile probe = malloc(1);
-    free(probe);
+    void *probe = NULL;
+    (void)take(&probe, 128, 128);
+    give_back(probe);
     const char *version = "";
     size_t size = sizeof(const char *);
     if (bytes_served() == before || mallctl("version", (void *)&version, &size, NULL, 0) != 0) {
@@ -41,19 +57,28 @@ const char *allocator_name(void) {
 }
 #else
 // Sanitizers must see every allocation, so their builds leave jemalloc out.
-static void *take(size_t size, size_t alignment) {
-    void *block = NULL;
-    return posix_memalign(&block, alignment, size) == 0 ? block : NULL;
-}
-
-static void give_back(void *block) {
-    free(block);
+bool allocator_choose(bool jemalloc) {
+    return !jemalloc;
 }
 
 const char *allocator_name(void) {
     return "system";
 }
 #endif
+
+void allocator_forbid_huge_pages(void) {
+    huge_pages = false;
+    // A kernel that is set to `always` would give them unasked.
+    (void)prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+}
+
+bool allocator_asks_for_huge_pages(void) {
+    return huge_pages;
+}
+
+double allocator_huge_page_bytes(void) {
+    return 1024 * kernel_number("", "proc/self/smaps_rollup", "AnonHugePages:", 0);
+}
 
 // Of a block that starts on one.
 static void advise_huge_pages(void *block, size_t size, int advice) {
@@ -65,14 +90,18 @@ static void advise_huge_pages(void *block, size_t size, int advice) {
 static void *allocate(void *user, size_t size, size_t alignment) {
     MemoryBudget *budget = user;
     bool huge = size >= HUGE_PAGE;
-    void *block =
-        size <= budget->limit - budget->used ? take(size, huge ? HUGE_PAGE : alignment) : NULL;
-    if (block && huge) {
-        // Pages that jemalloc kept from an earlier block would stay small, and on their old node.
-        advise_huge_pages(block, size, MADV_DONTNEED);
-        advise_huge_pages(block, size, MADV_HUGEPAGE);
+    void *block = NULL;
+    if (size > budget->limit) {
+        return NULL;
     }
-    budget->used += block ? size : 0;
+    if ((budget->used += size) > budget->limit ||
+        take(&block, huge ? HUGE_PAGE : alignment, size) != 0) {
+        budget->used -= size;
+        return NULL;
+    }
+    // Pages that the allocator kept from an earlier block would stay small, and on their old node.
+    advise_huge_pages(block, size, MADV_DONTNEED);
+    advise_huge_pages(block, size, huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     return block;
 }
 

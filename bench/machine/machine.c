@@ -1,22 +1,30 @@
 #include "machine/machine.h"
 
+#include "machine/place.h"
 #include "machine/quota.h"
 #include "report/exit.h"
 
 #include <errno.h>
-#include <math.h>
+
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+hwloc_bitmap_t machine_new_set(void) {
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    if (!set) {
+        fail(EXIT_FAULT, "out of memory");
+    }
+    return set;
+}
+
 // hwloc honours a cpuset but not taskset. And OpenMP may have bound the main thread before main, so
 // that the process seems to own one CPU: its places then say what was granted.
 static void restrict_to_usable(hwloc_topology_t topology) {
-    hwloc_bitmap_t usable = hwloc_bitmap_alloc();
-    if (!usable || !hwloc_topology_is_thissystem(topology)) {
-        hwloc_bitmap_free(usable);
+    if (!hwloc_topology_is_thissystem(topology)) {
         return;
     }
+    hwloc_bitmap_t usable = machine_new_set();
     (void)hwloc_get_cpubind(topology, usable, HWLOC_CPUBIND_PROCESS);
     for (int place = 0; place < omp_get_num_places(); place++) {
         int count = omp_get_place_num_procs(place);
@@ -43,22 +51,23 @@ static const char *info_of(hwloc_obj_t object, const char *name) {
     return "unknown";
 }
 
-// Objects with memory and no usable CPU outlive the restriction.
-static int count_with_cpus(hwloc_topology_t topology, hwloc_obj_type_t type) {
+int machine_count(const Machine *machine, hwloc_obj_type_t type, hwloc_const_cpuset_t cpus) {
     int count = 0;
     for (hwloc_obj_t object = NULL;
-         (object = hwloc_get_next_obj_by_type(topology, type, object));) {
-        count += !hwloc_bitmap_iszero(object->cpuset);
+         (object = hwloc_get_next_obj_by_type(machine->topology, type, object));) {
+        count += hwloc_bitmap_intersects(object->cpuset, cpus);
     }
     return count;
 }
 
-static int default_threads(const Machine *machine) {
-    const char *asked = getenv("OMP_NUM_THREADS");
-    // Spinning threads that outrun a quota are many times slower, so it is rounded down.
-    int threads = asked && *asked ? omp_get_max_threads()
-                                  : (int)fmin(machine->cores, fmax(1, floor(machine->cpu_quota)));
-    return (int)fmin(fmin(threads, omp_get_thread_limit()), THRONG_MAX_THREADS);
+uint64_t machine_last_cache_bytes(const Machine *machine, hwloc_const_cpuset_t cpus) {
+    const hwloc_obj_type_t type = machine->l3_count ? HWLOC_OBJ_L3CACHE : HWLOC_OBJ_L2CACHE;
+    uint64_t bytes = 0;
+    for (hwloc_obj_t cache = NULL;
+         (cache = hwloc_get_next_obj_by_type(machine->topology, type, cache));) {
+        bytes += hwloc_bitmap_intersects(cache->cpuset, cpus) ? cache->attr->cache.size : 0;
+    }
+    return bytes;
 }
 
 void machine_open(Machine *machine) {
@@ -66,69 +75,39 @@ void machine_open(Machine *machine) {
     if (hwloc_topology_init(&topology) != 0 || hwloc_topology_load(topology) != 0) {
         fail(EXIT_FAULT, "hwloc cannot read this machine's topology: %s", strerror(errno));
     }
+    const char *synthetic = getenv("HWLOC_SYNTHETIC");
+    if (synthetic && *synthetic &&
+        !hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), "SyntheticDescription")) {
+        fail(EXIT_BAD_INPUT, "hwloc cannot read HWLOC_SYNTHETIC=%s; mend it or unset it",
+             synthetic);
+    }
     restrict_to_usable(topology);
-    hwloc_obj_t first = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0);
     *machine = (Machine){.topology = topology,
-                         .cpu = info_of(first, "CPUModel"),
-                         .architecture = info_of(first, "Architecture"),
-                         .kernel = info_of(first, "OSRelease"),
-                         .packages = count_with_cpus(topology, HWLOC_OBJ_PACKAGE),
-                         .numa_nodes = count_with_cpus(topology, HWLOC_OBJ_NUMANODE),
-                         .cores = count_with_cpus(topology, HWLOC_OBJ_CORE),
-                         .cpus = count_with_cpus(topology, HWLOC_OBJ_PU),
                          .memory_bytes = hwloc_get_root_obj(topology)->total_memory,
                          .cpu_quota = quota_cpus("")};
-    machine->cores = machine->cores ? machine->cores : machine->cpus;
+    // Objects with memory and no usable CPU outlive the restriction, and do not count.
+    hwloc_const_cpuset_t usable = machine_cpuset(machine);
+    machine->packages = machine_count(machine, HWLOC_OBJ_PACKAGE, usable);
+    machine->numa_nodes = machine_count(machine, HWLOC_OBJ_NUMANODE, usable);
+    machine->l3_count = machine_count(machine, HWLOC_OBJ_L3CACHE, usable);
+    machine->cpus = machine_count(machine, HWLOC_OBJ_PU, usable);
+    machine->system = system_read("", usable);
+    machine_place(machine, NULL);
+    machine->cores = machine->place.cores;
+
+    hwloc_obj_t first = machine->place.cpus[0];
+    machine->cpu = info_of(first, "CPUModel");
+    machine->architecture = info_of(first, "Architecture");
+    machine->kernel = info_of(first, "OSRelease");
     for (hwloc_obj_t above = first; above; above = above->parent) {
         if (hwloc_obj_type_is_dcache(above->type) &&
             above->attr->cache.depth <= MACHINE_CACHE_LEVELS) {
             machine->cache_bytes[above->attr->cache.depth - 1] = above->attr->cache.size;
         }
     }
-    machine->default_threads = default_threads(machine);
 }
 
 void machine_close(Machine *machine) {
+    free(machine->place.cpus);
     hwloc_topology_destroy(machine->topology);
-}
-
-hwloc_obj_t machine_cpu_for(const Machine *machine, int thread) {
-    int to_pass = thread % machine->cpus;
-    for (unsigned rank = 0;; rank++) {
-        for (hwloc_obj_t cpu = NULL;
-             (cpu = hwloc_get_next_obj_by_type(machine->topology, HWLOC_OBJ_PU, cpu));) {
-            unsigned rank_in_core = cpu->parent->type == HWLOC_OBJ_CORE ? cpu->sibling_rank : 0;
-            if (rank_in_core == rank && to_pass-- == 0) {
-                return cpu;
-            }
-        }
-    }
-}
-
-Pinning machine_given_pinning(void) {
-    return omp_get_proc_bind() == omp_proc_bind_false ? PINNING_NONE : PINNING_OPENMP;
-}
-
-Pinning machine_pin(const Machine *machine, int threads) {
-    // OMP_PROC_BIND=false asks for none. On a synthetic topology binding succeeds and does nothing.
-    const char *asked = getenv("OMP_PROC_BIND");
-    if ((asked && *asked) || machine_given_pinning() == PINNING_OPENMP ||
-        !hwloc_topology_is_thissystem(machine->topology)) {
-        return machine_given_pinning();
-    }
-    // Threads that share a CPU do better where the scheduler can move them.
-    const bool fit = threads <= machine->cpus;
-    int failures = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : failures)
-    {
-        hwloc_obj_t place = fit ? machine_cpu_for(machine, omp_get_thread_num())
-                                : hwloc_get_root_obj(machine->topology);
-        failures += hwloc_set_cpubind(machine->topology, place->cpuset, HWLOC_CPUBIND_THREAD) != 0;
-    }
-    return fit && failures == 0 ? PINNING_HWLOC : PINNING_NONE;
-}
-
-const char *pinning_name(Pinning pinning) {
-    static const char *const names[] = {"none", "hwloc", "openmp"};
-    return names[pinning];
 }

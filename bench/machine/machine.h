@@ -2,42 +2,60 @@
 #ifndef THRONG_MACHINE_MACHINE_H
 #define THRONG_MACHINE_MACHINE_H
 
-#include <hwloc.h>
+#include "machine/system.h"
+
 #include <stdbool.h>
 
 enum {
     MACHINE_CACHE_LEVELS = 3
 };
 
+typedef enum PlaceKind {
+    PLACE_CORES,
+    PLACE_COMPACT,
+    PLACE_SPREAD,
+    PLACE_L3,
+    PLACE_NUMA,
+    PLACE_KIND,
+    PLACE_NONE,
+    PLACE_LIST,
+} PlaceKind;
+
+// Where threads go; place.h has the calls.
+typedef struct Placement {
+    const char *asked; // NULL for the default
+    PlaceKind kind;
+    hwloc_obj_t *cpus; // in the order that threads take them
+    int cpu_count, cores;
+} Placement;
+
 typedef struct Machine {
     hwloc_topology_t topology;
     const char *cpu, *architecture, *kernel;
-    int packages, numa_nodes, cores, cpus;      // the usable ones; a CPU is a hardware thread
-    uint64_t cache_bytes[MACHINE_CACHE_LEVELS]; // one cache of each level, or 0
+    int packages, numa_nodes, l3_count, cores, cpus; // the usable ones; a CPU is a hardware thread
+    uint64_t cache_bytes[MACHINE_CACHE_LEVELS];      // one cache of each level, or 0
     uint64_t memory_bytes;
     double cpu_quota; // in cores; infinite where there is none
+    System system;
+    Placement place;
     int default_threads;
 } Machine;
 
+// With the default placement.
 void machine_open(Machine *machine);
 void machine_close(Machine *machine);
 
-// Thread i's CPU: one on each core in turn, and only then the cores' second threads.
-hwloc_obj_t machine_cpu_for(const Machine *machine, int thread);
+// How many objects of a type hold any of these CPUs.
+int machine_count(const Machine *machine, hwloc_obj_type_t type, hwloc_const_cpuset_t cpus);
 
-typedef enum Pinning {
-    PINNING_NONE,
-    PINNING_HWLOC,
-    PINNING_OPENMP, // the user's OMP_PROC_BIND or OMP_PLACES, left alone
-} Pinning;
+// The bytes of all the caches of the last level that hold any of them.
+uint64_t machine_last_cache_bytes(const Machine *machine, hwloc_const_cpuset_t cpus);
 
-// Pins OpenMP's team of that size, and returns what really holds. Call it again whenever the size
-// changes: OpenMP may then start new threads.
-Pinning machine_pin(const Machine *machine, int threads);
+static inline hwloc_const_cpuset_t machine_cpuset(const Machine *machine) {
+    return hwloc_topology_get_topology_cpuset(machine->topology);
+}
 
-// What holds where nothing is pinned on purpose.
-Pinning machine_given_pinning(void);
-
-const char *pinning_name(Pinning pinning);
+// Never NULL; the caller frees it.
+hwloc_bitmap_t machine_new_set(void);
 
 #endif

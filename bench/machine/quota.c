@@ -1,55 +1,32 @@
 #include "machine/quota.h"
 
+#include "machine/kernel_files.h"
+
 #include <limits.h>
 #include <math.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static FILE *open_in(const char *folder, const char *name) {
-    char path[3 * PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
-    return fopen(path, "r");
-}
-
-// Number `index` after `label` on the first line that starts with it. NaN for "max" or none.
-static double read_number(const char *folder, const char *name, const char *label, int index) {
-    FILE *file = open_in(folder, name);
-    double value = NAN;
-    for (char line[256]; file && fgets(line, sizeof line, file);) {
-        if (strncmp(line, label, strlen(label)) == 0) {
-            char *at = line + strlen(label);
-            for (char *end = NULL; index >= 0; index--, at = end) {
-                value = strtod(at, &end);
-                value = end == at ? NAN : value;
-            }
-            break;
-        }
-    }
-    if (file) {
-        (void)fclose(file);
-    }
-    return value;
-}
 
 // A limit set on one group, in either version of control groups. NaN where it sets none.
 typedef double GroupLimit(const char *group);
 
 static double cpu_limit(const char *group) {
-    double old_quota = read_number(group, "cpu.cfs_quota_us", "", 0);
+    double old_quota = kernel_number(group, "cpu.cfs_quota_us", "", 0);
     return old_quota > 0
-               ? old_quota / read_number(group, "cpu.cfs_period_us", "", 0)
-               : read_number(group, "cpu.max", "", 0) / read_number(group, "cpu.max", "", 1);
+               ? old_quota / kernel_number(group, "cpu.cfs_period_us", "", 0)
+               : kernel_number(group, "cpu.max", "", 0) / kernel_number(group, "cpu.max", "", 1);
 }
 
 // Cached files are given up on demand, so only anonymous memory counts as taken.
 static double memory_limit(const char *group) {
-    double limit = fmin(read_number(group, "memory.max", "", 0),
-                        read_number(group, "memory.limit_in_bytes", "", 0));
-    double taken = fmax(read_number(group, "memory.stat", "anon ", 0),
-                        read_number(group, "memory.stat", "total_rss ", 0));
+    double limit = fmin(kernel_number(group, "memory.max", "", 0),
+                        kernel_number(group, "memory.limit_in_bytes", "", 0));
+    double taken = fmax(kernel_number(group, "memory.stat", "anon ", 0),
+                        kernel_number(group, "memory.stat", "total_rss ", 0));
     return limit - fmax(taken, 0);
+}
+
+static double fewer_for_each_stop(const char *group) {
+    return -kernel_number(group, "cpu.stat", "nr_throttled ", 0);
 }
 
 static bool names_controller(char *list, const char *controller) {
@@ -63,7 +40,7 @@ static bool names_controller(char *list, const char *controller) {
 // The tightest limit on this process's group and on those above it.
 static double tightest(const char *root, const char *controller, GroupLimit *limit_of) {
     double least = INFINITY;
-    FILE *groups = open_in(root, "proc/self/cgroup");
+    FILE *groups = kernel_open(root, "proc/self/cgroup");
     for (char line[PATH_MAX]; groups && fgets(line, sizeof line, groups);) {
         // number:controllers:path, with no controllers in version 2.
         char *path = line;
@@ -93,6 +70,10 @@ double quota_cpus(const char *root) {
 }
 
 double quota_memory(const char *root) {
-    return fmin(1024 * read_number(root, "proc/meminfo", "MemAvailable:", 0),
+    return fmin(1024 * kernel_number(root, "proc/meminfo", "MemAvailable:", 0),
                 tightest(root, "memory", memory_limit));
+}
+
+double quota_stops(const char *root) {
+    return fmax(0, -tightest(root, "cpu", fewer_for_each_stop));
 }

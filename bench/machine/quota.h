@@ -6,6 +6,9 @@
 // The control group's CPU quota, in cores; infinite where there is none.
 double quota_cpus(const char *root);
 
+// How often a quota has stopped this process's group, or one above it.
+double quota_stops(const char *root);
+
 // The bytes that can be had without swapping or being killed; infinite where that is unknown.
 double quota_memory(const char *root);
 

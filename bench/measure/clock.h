@@ -3,7 +3,10 @@
 
 #include <omp.h>
 
-// Wall clock, from some fixed moment.
+// Seconds from some fixed moment. Tests give one of their own.
+typedef double Clock(void);
+
+// The wall clock.
 static inline double clock_seconds(void) {
     return omp_get_wtime();
 }

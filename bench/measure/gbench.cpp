@@ -58,6 +58,10 @@ bool gbench_keep_running(GbenchState *state) {
     return state->state.KeepRunning();
 }
 
+void gbench_abandon(GbenchState *state, const char *reason) {
+    state->state.SkipWithError(reason);
+}
+
 void gbench_set_iteration_time(GbenchState *state, double seconds) {
     state->state.SetIterationTime(seconds);
 }

@@ -30,6 +30,8 @@ void gbench_register(const char *name, GbenchBody *body, void *user, uint64_t it
 size_t gbench_run(bool quiet);
 
 bool gbench_keep_running(GbenchState *state);
+// Marks the repetition as failed, from inside the loop, which must then be left.
+void gbench_abandon(GbenchState *state, const char *reason);
 void gbench_set_iteration_time(GbenchState *state, double seconds);
 void gbench_set_counter(GbenchState *state, const char *name, double value);
 void gbench_set_label(GbenchState *state, const char *label);

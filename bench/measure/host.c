@@ -1,22 +1,34 @@
 #include "measure/host.h"
 
 #include "machine/quota.h"
+#include "measure/interrupt.h"
 #include "report/exit.h"
 #include "report/progress.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 void host_open(Host *host, ThrongIsa isa, const char *checksums_path) {
     *host = (Host){.budget = {.limit = (size_t)fmax(1, fmin(quota_memory(""), 0x1p62))},
                    .references = references_load(checksums_path),
-                   .isa = isa};
+                   .isa = isa,
+                   .energy = energy_open("")};
     machine_open(&host->machine);
+    host->opening_load = load_read("", machine_cpuset(&host->machine));
 }
 
 void host_close(Host *host) {
+    perf_control_close(&host->perf);
     references_release(&host->references);
     machine_close(&host->machine);
+}
+
+void host_resize(ThrongScenario *scenario, uint64_t agents) {
+    char text[32];
+    (void)snprintf(text, sizeof text, "%" PRIu64, agents);
+    ThrongError error;
+    require(throng_scenario_set(scenario, "scenario.agents", text, &error), EXIT_BAD_INPUT, &error);
 }
 
 enum {
@@ -52,4 +64,83 @@ ThrongWorld *host_build(Host *host, const ThrongScenario *scenario, int threads,
 void host_step(ThrongWorld *world, const ThrongScenarioInfo *scenario) {
     ThrongError error;
     require(throng_world_step(world, scenario->dt, &error), EXIT_FAULT, &error);
+}
+
+void host_step_inspected(ThrongWorld *world, const ThrongScenarioInfo *scenario,
+                         Inspection *inspection) {
+    if (inspection) {
+        inspection_begin_step(inspection);
+    }
+    host_step(world, scenario);
+    if (inspection) {
+        inspection_end_step(inspection);
+    }
+}
+
+void host_start_timing(Host *host) {
+    perf_control_switch(&host->perf, true);
+    (void)energy_lap(&host->energy);
+}
+
+void host_stop_timing(Host *host, Result *result) {
+    result->joules += energy_lap(&host->energy);
+    result->no_energy = host->energy.reason;
+    perf_control_switch(&host->perf, false);
+}
+
+void host_note_placement(const Host *host, Result *result, size_t working_set) {
+    result->footprint = machine_footprint(&host->machine, result->crew.threads);
+    result->working_set = working_set;
+    result->huge_page_bytes = allocator_huge_page_bytes();
+}
+
+// False where it was interrupted.
+static bool run_reference_path(Host *host, const ThrongScenario *scenario, const Result *result,
+                               uint64_t *checksum) {
+    // A run on that path already is at least checked on another number of threads.
+    int threads = host->machine.default_threads;
+    if (result->isa == THRONG_ISA_REFERENCE && result->crew.threads == threads) {
+        threads = threads == 1 ? 2 : threads - 1;
+    }
+    const ThrongIsa isa = host->isa;
+    host->isa = THRONG_ISA_REFERENCE;
+    (void)machine_pin(&host->machine, threads);
+    ThrongWorld *world = host_build(host, scenario, threads, false);
+    host->isa = isa;
+    const uint64_t steps = result->settle_steps + result->steps;
+    for (uint64_t step = 0; step < steps && !interrupted(); step++) {
+        progress_show(result->scenario.name, "verifying step", step, steps);
+        host_step(world, &result->scenario);
+    }
+    *checksum = interrupted() ? *checksum : throng_world_checksum(world);
+    throng_world_destroy(world);
+    return !interrupted();
+}
+
+void host_verify(Host *host, const ThrongScenario *scenario, Result *results, size_t count) {
+    bool verified = false, tried = false;
+    uint64_t checksum = count ? results->checksum : 0;
+    for (Result *result = results; result < results + count; result++) {
+        if (result->verification != NO_REFERENCE) {
+            continue;
+        }
+        if (host->verify && !tried && !interrupted()) {
+            verified = run_reference_path(host, scenario, result, &checksum);
+            tried = true;
+        }
+        result->by_reference_path = verified;
+        result->verification = verified ? VERIFIED : NO_REFERENCE;
+        result_expect(result, checksum);
+    }
+}
+
+void host_review(Host *host, int most_threads) {
+    const Load now = load_read("", machine_cpuset(&host->machine));
+    warn_of_machine(&host->warnings, &host->machine, load_since(host->opening_load, now),
+                    most_threads);
+#ifdef __OPTIMIZE__
+    warn_of_build(&host->warnings, THRONG_BUILD_TYPE, true);
+#else
+    warn_of_build(&host->warnings, THRONG_BUILD_TYPE, false);
+#endif
 }

@@ -1,10 +1,12 @@
-// This process as the host of worlds: its machine, its memory and the reference checksums.
+// This process as the host of worlds: its machine, its memory, its instruments and the reference
+// checksums.
 #ifndef THRONG_MEASURE_HOST_H
 #define THRONG_MEASURE_HOST_H
 
 #include "machine/allocator.h"
-#include "machine/machine.h"
-#include "measure/references.h"
+#include "machine/energy.h"
+#include "measure/perf_control.h"
+#include "measure/warnings.h"
 
 typedef struct Host {
     Machine machine;
@@ -12,13 +14,39 @@ typedef struct Host {
     References references;
     ThrongIsa isa;
     bool keep_senses;
+    bool verify, count; // against the reference path; with the performance counters
+    const char *label;
+    PerfControl perf;
+    EnergyMeter energy;
+    Load opening_load;
+    Warnings warnings;
 } Host;
 
 void host_open(Host *host, ThrongIsa isa, const char *checksums_path);
 void host_close(Host *host);
 
+void host_resize(ThrongScenario *scenario, uint64_t agents);
+
 // Pin first, so that the world's pages land beside their threads. Both end the program on a fault.
 ThrongWorld *host_build(Host *host, const ThrongScenario *scenario, int threads, bool show_notes);
 void host_step(ThrongWorld *world, const ThrongScenarioInfo *scenario);
+
+// With an inspection whose probe the world has, or NULL.
+void host_step_inspected(ThrongWorld *world, const ThrongScenarioInfo *scenario,
+                         Inspection *inspection);
+
+// Between the two, perf counts and the result is charged for energy.
+void host_start_timing(Host *host);
+void host_stop_timing(Host *host, Result *result);
+
+// Notes where the result's threads and memory lie. Its worlds are all that hold `working_set`.
+void host_note_placement(const Host *host, Result *result, size_t working_set);
+
+// Holds those of a scenario's results that have no stored checksum to each other's, or with
+// `verify` to the reference path's. They all did the same work.
+void host_verify(Host *host, const ThrongScenario *scenario, Result *results, size_t count);
+
+// Adds the warnings of the machine and the build since the host was opened.
+void host_review(Host *host, int most_threads);
 
 #endif

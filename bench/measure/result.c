@@ -6,6 +6,22 @@
 #include <math.h>
 #include <string.h>
 
+void result_release(Result *result) {
+    samples_release(&result->agents_per_ms);
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        samples_release(&result->phase_ms[phase]);
+    }
+}
+
+double result_joules(const Result *result) {
+    return result->joules > 0 ? result->joules / (double)result->repetitions : NAN;
+}
+
+int result_cores(const Result *result) {
+    const int cores = result->footprint.cores;
+    return cores > 0 && cores < result->threads ? cores : result->threads;
+}
+
 double result_rays_per_ms(const Result *result) {
     const double per_agent =
         (double)result->rays / ((double)result->agents * (double)result->steps);
@@ -21,26 +37,35 @@ void result_expect(Result *result, uint64_t checksum) {
 
 void result_record(Result *result, const ThrongWorld *world, const References *references) {
     const ThrongStats stats = throng_world_stats(world);
-    result->agents = throng_world_agent_count(world);
-    result->steps = stats.steps;
-    result->threads = stats.threads;
-    result->isa = stats.isa;
-    result->rays = stats.rays;
-    memcpy(result->quality, stats.quality, sizeof stats.quality);
-    result->quality_count = stats.quality_count;
-    result->seconds += stats.seconds;
+    result_record_stats(result, world, &stats, references);
+}
+
+static void record_times(Result *result, const ThrongStats *stats) {
+    result->seconds += stats->seconds;
     for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
-        result->phase_seconds[phase] += stats.phases[phase];
+        result->phase_seconds[phase] += stats->phases[phase];
+        samples_add(&result->phase_ms[phase], 1e3 * stats->phases[phase]);
     }
-    double seconds = seconds_in(&stats, result->phase);
+    const double seconds = seconds_in(stats, result->phase);
     if (seconds > 0) {
-        samples_add(&result->agents_per_ms,
-                    (double)result->agents * (double)stats.steps / (1e3 * seconds));
+        samples_add(&result->agents_per_ms, result_agent_steps(result) / (1e3 * seconds));
     }
+}
+
+void result_record_stats(Result *result, const ThrongWorld *world, const ThrongStats *stats,
+                         const References *references) {
+    result->agents = throng_world_agent_count(world);
+    result->steps = stats->steps;
+    result->threads = stats->threads;
+    result->isa = stats->isa;
+    result->rays = stats->rays;
+    memcpy(result->quality, stats->quality, sizeof stats->quality);
+    result->quality_count = stats->quality_count;
+    record_times(result, stats);
 
     // Without a reference, the repetitions must still agree with each other.
     const uint64_t *reference = references_find(references, &result->scenario, result->agents,
-                                                result->settle_steps + stats.steps);
+                                                result->settle_steps + stats->steps);
     if (!reference && references->path && result->repetitions == 0) {
         note("note: %s has no checksum for this run of %s; only built-in scenarios with standard "
              "work can have one",

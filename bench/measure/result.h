@@ -1,32 +1,55 @@
-// What was measured of one workload at one thread count.
+// What was measured of one workload on one crew.
 #ifndef THRONG_MEASURE_RESULT_H
 #define THRONG_MEASURE_RESULT_H
 
-#include "machine/machine.h"
+#include "machine/place.h"
+#include "measure/inspection.h"
 #include "measure/references.h"
+#include "measure/standard.h"
 #include "measure/statistics.h"
 
 #define WHOLE_STEP THRONG_PHASE_COUNT
+
+// One world that all of the threads share, or a copy of it for each.
+typedef struct Crew {
+    int threads, copies;
+} Crew;
+
+#define ONE_THREAD ((Crew){1, 1})
+
+static inline bool crews_match(Crew a, Crew b) {
+    return a.threads == b.threads && a.copies == b.copies;
+}
 
 typedef struct Result {
     ThrongScenarioInfo scenario;
     uint64_t settle_steps;
     ThrongPhase phase; // that the samples time, or WHOLE_STEP
+    Crew crew;         // as asked for
     Pinning pinning;
+    Footprint footprint;
+    size_t working_set; // the bytes of its worlds
+    double huge_page_bytes;
+    double joules; // a sum over the repetitions
+    const char *no_energy;
+    Findings findings;
     double speedup; // over one thread, or NaN
 
     // From result_record.
-    size_t repetitions, agents;
-    uint64_t steps, rays; // in each repetition
+    size_t repetitions, agents; // in each copy
+    uint64_t steps, rays;       // in each repetition
     int threads;
     ThrongIsa isa;
     uint64_t checksum, expected; // the second only after a mismatch
     Verification verification;
+    bool by_reference_path; // that verification, and not by a stored checksum
     ThrongFigure quality[THRONG_MOST_FIGURES];
     size_t quality_count;
-    Samples agents_per_ms;
+    Samples agents_per_ms, phase_ms[THRONG_PHASE_COUNT];
     double seconds, phase_seconds[THRONG_PHASE_COUNT]; // sums over the repetitions
 } Result;
+
+void result_release(Result *result);
 
 static inline double seconds_in(const ThrongStats *stats, ThrongPhase phase) {
     return phase == WHOLE_STEP ? stats->seconds : stats->phases[phase];
@@ -36,11 +59,34 @@ static inline bool result_has_phase(const Result *result, int phase) {
     return result->scenario.phases & THRONG_PHASE_BIT(phase);
 }
 
+static inline ModelKind result_model(const Result *result) {
+    return model_with_phases(result->scenario.phases);
+}
+
+static inline int result_copies(const Result *result) {
+    return result->crew.copies > 1 ? result->crew.copies : 1;
+}
+
+// In a repetition, of all the copies.
+static inline double result_agent_steps(const Result *result) {
+    return (double)result->agents * (double)result->steps * result_copies(result);
+}
+
+// Of a repetition, or NaN.
+double result_joules(const Result *result);
+
+// Those that its threads ran on.
+int result_cores(const Result *result);
+
 // Over the same time as the median agents/ms. NaN where no ray was cast.
 double result_rays_per_ms(const Result *result);
 
 // Adds the steps that the world has taken since it was built or restored, as one repetition.
 void result_record(Result *result, const ThrongWorld *world, const References *references);
+
+// The same, with its times given. The copies of a crew are timed together.
+void result_record_stats(Result *result, const ThrongWorld *world, const ThrongStats *stats,
+                         const References *references);
 
 // Marks a mismatch unless the result has this checksum.
 void result_expect(Result *result, uint64_t checksum);

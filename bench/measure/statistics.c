@@ -25,17 +25,36 @@ static int compare(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-double samples_median(const Samples *samples) {
-    size_t count = samples->count;
+// The greatest k such that the kth least and the kth greatest of so many samples miss the median
+// with no more than the risk. Each sample is below it as often as a coin shows heads.
+static size_t bounding_rank(size_t count, double risk) {
+    const double all = (double)count;
+    double log_chance = -all * M_LN2, missed = 0;
+    for (size_t rank = 0;; rank++) {
+        missed += 2 * exp(log_chance);
+        if (missed > risk) {
+            return rank;
+        }
+        log_chance += log((all - (double)rank) / ((double)rank + 1));
+    }
+}
+
+Estimate samples_estimate(const Samples *samples, double risk) {
+    const size_t count = samples->count, rank = bounding_rank(count, risk);
     if (count == 0) {
-        return NAN;
+        return (Estimate){NAN, NAN, NAN};
     }
     double *sorted =
         memcpy(allocate_or_fail(count, sizeof *sorted), samples->values, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, compare);
-    double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    const Estimate estimate = {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+                               rank ? sorted[rank - 1] : NAN, rank ? sorted[count - rank] : NAN};
     free(sorted);
-    return median;
+    return estimate;
+}
+
+double samples_median(const Samples *samples) {
+    return samples_estimate(samples, USUAL_RISK).value;
 }
 
 double samples_spread(const Samples *samples) {
@@ -45,4 +64,46 @@ double samples_spread(const Samples *samples) {
         most = fmax(most, samples->values[i]);
     }
     return samples->count < 2 ? NAN : (most - least) / 2 / samples_median(samples);
+}
+
+double samples_log_deviation(const Samples *samples) {
+    const double count = (double)samples->count;
+    double mean = 0, squares = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        mean += log(samples->values[i]) / count;
+    }
+    for (size_t i = 0; i < samples->count; i++) {
+        squares += pow(log(samples->values[i]) - mean, 2);
+    }
+    return count < 2 ? NAN : sqrt(squares / (count - 1));
+}
+
+Estimate geometric_mean(const Estimate *estimates, const double *weights, size_t count) {
+    double mean = 0, below = 0, above = 0;
+    for (size_t i = 0; i < count; i++) {
+        mean += weights[i] * log(estimates[i].value);
+        below += pow(weights[i] * log(estimates[i].value / estimates[i].low), 2);
+        above += pow(weights[i] * log(estimates[i].high / estimates[i].value), 2);
+    }
+    return (Estimate){exp(mean), exp(mean - sqrt(below)), exp(mean + sqrt(above))};
+}
+
+// The chance that |t| is under sqrt(degrees) * tan(angle), which is a finite series in the angle.
+static double student_chance(double angle, size_t degrees) {
+    const bool odd = degrees % 2;
+    double term = odd ? cos(angle) : 1, sum = 0;
+    for (size_t power = odd; power + 2 <= degrees; power += 2) {
+        sum += term;
+        term *= pow(cos(angle), 2) * ((double)power + 1) / ((double)power + 2);
+    }
+    return odd ? (angle + sin(angle) * sum) * M_2_PI : sin(angle) * sum;
+}
+
+double student_bound(double risk, size_t degrees) {
+    double low = 0, high = M_PI_2;
+    for (int halving = 0; halving < 50; halving++) {
+        const double middle = (low + high) / 2;
+        *(student_chance(middle, degrees) < 1 - risk ? &low : &high) = middle;
+    }
+    return sqrt((double)degrees) * tan(low);
 }

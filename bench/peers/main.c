@@ -191,7 +191,7 @@ static int compare(const Options *options) {
             print_comparison(comparison);
         }
         status = result_report_mismatch(&comparison->result) ? EXIT_FAULT : status;
-        samples_release(&comparison->result.agents_per_ms);
+        result_release(&comparison->result);
         samples_release(&comparison->ours);
         samples_release(&comparison->theirs);
         samples_release(&comparison->ratios);

@@ -1,6 +1,5 @@
 #include "report/json.h"
 
-#include "machine/allocator.h"
 #include "report/exit.h"
 
 #include <inttypes.h>
@@ -8,11 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NO_STEPS "no step was timed"
+#define TOO_FEW "it needs six timed repetitions"
 
 enum {
-    FORMAT_VERSION = 1,
-    DIGITS = 9,
+    DIGITS = 9
 };
 
 json_t *report_text(const char *text) {
@@ -31,18 +29,18 @@ json_t *report_text(const char *text) {
     return string;
 }
 
-static void add_count(json_t *object, const char *key, uint64_t count) {
+void report_add_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
 }
 
-static void add_text(json_t *object, const char *key, const char *text) {
+void report_add_text(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, report_text(text));
 }
 
 static void add_reason(json_t *object, const char *key, const char *reason) {
     char name[80];
     (void)snprintf(name, sizeof name, "%s_reason", key);
-    add_text(object, name, reason);
+    report_add_text(object, name, reason);
 }
 
 static json_t *real_or_null(double value) {
@@ -56,13 +54,29 @@ void report_add_figure(json_t *object, const char *key, double value, const char
     }
 }
 
+void report_add_amount(json_t *object, const char *key, double value, const char *reason) {
+    if (isfinite(value)) {
+        report_add_count(object, key, (uint64_t)llround(value));
+    } else {
+        report_add_figure(object, key, value, reason);
+    }
+}
+
+void report_add_interval(json_t *object, Estimate estimate, const char *reason) {
+    if (isfinite(estimate.low) && isfinite(estimate.high)) {
+        json_object_set_new(object, "interval", json_pack("[ff]", estimate.low, estimate.high));
+    } else {
+        report_add_figure(object, "interval", NAN, reason);
+    }
+}
+
 void report_add_quality(json_t *object, const char *key, const ThrongFigure *figures,
                         size_t count) {
     json_t *quality = json_object();
     json_object_set_new(object, key, quality);
     for (const ThrongFigure *figure = figures; figure < figures + count; figure++) {
         if (figure->kind == THRONG_FIGURE_COUNT) {
-            add_count(quality, figure->name, (uint64_t)figure->value);
+            report_add_count(quality, figure->name, (uint64_t)figure->value);
         } else {
             json_object_set_new(quality, figure->name, real_or_null(figure->value));
         }
@@ -81,49 +95,62 @@ json_t *report_samples(const Samples *samples) {
     return array;
 }
 
-static json_t *machine_json(const Machine *machine) {
-    json_t *object = json_object();
-    add_text(object, "cpu", machine->cpu);
-    add_text(object, "architecture", machine->architecture);
-    add_text(object, "kernel", machine->kernel);
-    add_count(object, "packages", (uint64_t)machine->packages);
-    add_count(object, "numa_nodes", (uint64_t)machine->numa_nodes);
-    add_count(object, "cores", (uint64_t)machine->cores);
-    add_count(object, "cpus", (uint64_t)machine->cpus);
-    static const char *const caches[MACHINE_CACHE_LEVELS] = {"l1_bytes", "l2_bytes", "l3_bytes"};
-    for (int level = 0; level < MACHINE_CACHE_LEVELS; level++) {
-        if (machine->cache_bytes[level]) {
-            add_count(object, caches[level], machine->cache_bytes[level]);
-        } else {
-            report_add_figure(object, caches[level], NAN, "hwloc reports no such cache");
-        }
+json_t *report_warnings(const Warnings *warnings) {
+    json_t *list = json_array();
+    for (const Warning *warning = warnings->items; warning < warnings->items + warnings->count;
+         warning++) {
+        json_array_append_new(list, json_pack("{ss so}", "name", warning->name, "message",
+                                              report_text(warning->message)));
     }
-    add_count(object, "memory_bytes", machine->memory_bytes);
-    report_add_figure(object, "cpu_quota", machine->cpu_quota, "none is set");
-    add_count(object, "default_threads", (uint64_t)machine->default_threads);
-    return object;
+    return list;
 }
 
-json_t *report_document(const Machine *machine) {
-    return json_pack("{si so s{ss ss ss si ss}}", "format", FORMAT_VERSION, "machine",
-                     machine_json(machine), "build", "version", THRONG_VERSION, "type",
-                     THRONG_BUILD_TYPE, "compiler", THRONG_COMPILER, "openmp", _OPENMP, "allocator",
-                     allocator_name());
+static json_t *counters_json(const Result *result) {
+    const Findings *findings = &result->findings;
+    json_t *phases = json_object();
+    for (int phase = 0; phase < THRONG_PHASE_SERIAL; phase++) {
+        json_t *counts = result_has_phase(result, phase) ? json_object() : NULL;
+        for (Counter counter = 0; counts && counter < COUNTER_COUNT; counter++) {
+            const int refusal = findings->refusals[counter];
+            report_add_amount(counts, counter_name(counter),
+                              findings->phases[phase].counts[counter],
+                              refusal ? counters_refusal(refusal) : "the counter never ran");
+        }
+        if (counts) {
+            json_object_set_new(phases, throng_phase_name((ThrongPhase)phase), counts);
+        }
+    }
+    return phases;
+}
+
+static void add_placement(json_t *object, const Result *result) {
+    const Footprint *footprint = &result->footprint;
+    json_object_set_new(object, "placement",
+                        json_pack("{ss si si si si}", "cpu_list", footprint->cpu_list, "cpus",
+                                  footprint->cpus, "cores", footprint->cores, "l3_count",
+                                  footprint->l3_count, "numa_nodes", footprint->numa_nodes));
+    report_add_count(object, "working_set_bytes", result->working_set);
+    report_add_amount(object, "huge_page_bytes", result->huge_page_bytes,
+                      "the kernel has no /proc/self/smaps_rollup");
+    report_add_figure(object, "joules", result_joules(result),
+                      result->no_energy ? result->no_energy : "the counter did not move");
 }
 
 void report_add_result(json_t *object, const Result *result) {
-    add_text(object, "scenario", result->scenario.name);
-    add_count(object, "workload_version", result->scenario.version);
+    report_add_text(object, "scenario", result->scenario.name);
+    report_add_count(object, "workload_version", result->scenario.version);
+    report_add_text(object, "model", model_name(result_model(result)));
     if (result->phase != WHOLE_STEP) {
-        add_text(object, "phase", throng_phase_name(result->phase));
+        report_add_text(object, "phase", throng_phase_name(result->phase));
     }
-    add_count(object, "agents", result->agents);
-    add_count(object, "seed", result->scenario.seed);
-    add_count(object, "settle_steps", result->settle_steps);
-    add_count(object, "steps", result->steps);
-    add_count(object, "threads", (uint64_t)result->threads);
-    add_text(object, "pinning", pinning_name(result->pinning));
-    add_text(object, "isa", throng_isa_name(result->isa));
+    report_add_count(object, "agents", result->agents);
+    report_add_count(object, "seed", result->scenario.seed);
+    report_add_count(object, "settle_steps", result->settle_steps);
+    report_add_count(object, "steps", result->steps);
+    report_add_count(object, "threads", (uint64_t)result->threads);
+    report_add_count(object, "copies", (uint64_t)result_copies(result));
+    report_add_text(object, "pinning", pinning_name(result->pinning));
+    report_add_text(object, "isa", throng_isa_name(result->isa));
     report_add_figure(object, "agents_per_ms", samples_median(&result->agents_per_ms), NO_STEPS);
 
     if (result_has_phase(result, THRONG_PHASE_RAYS)) {
@@ -132,8 +159,12 @@ void report_add_result(json_t *object, const Result *result) {
 
     char checksum[17];
     (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, result->checksum);
-    add_text(object, "checksum", checksum);
-    add_text(object, "verification", verification_name(result->verification));
+    report_add_text(object, "checksum", checksum);
+    report_add_text(object, "verification", verification_name(result->verification));
+    if (result->verification == VERIFIED) {
+        report_add_text(object, "verified_by",
+                        result->by_reference_path ? "reference path" : "stored checksum");
+    }
 
     const double to_mean_ms = 1e3 / (double)result->repetitions;
     json_object_set_new(object, "milliseconds", json_real(result->seconds * to_mean_ms));
@@ -146,6 +177,48 @@ void report_add_result(json_t *object, const Result *result) {
     }
     json_object_set_new(object, "phases", phases);
     report_add_quality(object, "quality", result->quality, result->quality_count);
+    if (result->crew.threads > 0) {
+        add_placement(object, result);
+    }
+    if (result->findings.counted) {
+        json_object_set_new(object, "counters", counters_json(result));
+    }
+}
+
+void report_add_repetitions(json_t *object, const Result *result) {
+    json_object_set_new(object, "samples", report_samples(&result->agents_per_ms));
+    report_add_interval(object, samples_estimate(&result->agents_per_ms, USUAL_RISK), TOO_FEW);
+    report_add_figure(object, "spread", samples_spread(&result->agents_per_ms),
+                      "it needs two timed repetitions");
+    json_t *phases = json_object();
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        if (result_has_phase(result, phase)) {
+            json_object_set_new(phases, throng_phase_name((ThrongPhase)phase),
+                                report_samples(&result->phase_ms[phase]));
+        }
+    }
+    json_object_set_new(object, "phase_samples", phases);
+}
+
+static json_t *score_json(const Score *score) {
+    json_t *object =
+        json_pack("{sf si si sf}", "agents_per_ms", score->agents_per_ms.value, "threads",
+                  score->threads, "copies", score->copies, "per_core", score->per_core);
+    report_add_interval(object, score->agents_per_ms, TOO_FEW);
+    report_add_figure(object, "per_joule", score->per_joule,
+                      "a workload has no energy; see its joules_reason");
+    return object;
+}
+
+void report_add_scores(json_t *document, const Scores *scores) {
+    if (*scores->refusal) {
+        report_add_figure(document, "scores", NAN, scores->refusal);
+        return;
+    }
+    json_object_set_new(document, "scores",
+                        json_pack("{si ss so so}", "suite_version", SUITE_VERSION, "preset",
+                                  scores->preset, "one_thread", score_json(&scores->one_thread),
+                                  "all_cores", score_json(&scores->all_cores)));
 }
 
 void report_write(json_t *document, const Output *output) {

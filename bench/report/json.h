@@ -1,19 +1,34 @@
-// Results as JSON. docs/commands.md lists the keys; released ones keep their names and meanings.
+// Results as JSON. docs/results.md lists the keys; released ones keep their names and meanings.
 #ifndef THRONG_REPORT_JSON_H
 #define THRONG_REPORT_JSON_H
 
-#include "measure/result.h"
+#include "measure/score.h"
+#include "report/context.h"
 #include "report/output_file.h"
 
 #include <jansson.h>
 
-// An object with `format`, `machine` and `build`, for a command to add to.
-json_t *report_document(const Machine *machine);
+#define NO_STEPS "no step was timed"
 
 void report_add_result(json_t *object, const Result *result);
 
+// What a result that was repeated adds to that.
+void report_add_repetitions(json_t *object, const Result *result);
+
+void report_add_scores(json_t *document, const Scores *scores);
+json_t *report_warnings(const Warnings *warnings);
+
+void report_add_count(json_t *object, const char *key, uint64_t count);
+void report_add_text(json_t *object, const char *key, const char *text);
+
+// Under `interval`.
+void report_add_interval(json_t *object, Estimate estimate, const char *reason);
+
 // A figure, or where it is not finite a null, with `reason` under <key>_reason.
 void report_add_figure(json_t *object, const char *key, double value, const char *reason);
+// The same for a whole number.
+void report_add_amount(json_t *object, const char *key, double value, const char *reason);
+
 void report_add_quality(json_t *object, const char *key, const ThrongFigure *figures, size_t count);
 
 json_t *report_samples(const Samples *samples);

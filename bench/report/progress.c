@@ -18,6 +18,10 @@ static bool drawn;
 void progress_show(const char *subject, const char *task, uint64_t done, uint64_t total) {
     static int on_terminal = -1;
     static double last_draw;
+    // Of copies that run side by side, the first speaks for all.
+    if (omp_get_thread_num() != 0) {
+        return;
+    }
     if (on_terminal < 0) {
         on_terminal = isatty(STDERR_FILENO);
     }

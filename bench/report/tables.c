@@ -1,6 +1,6 @@
 #include "report/tables.h"
 
-#include "machine/allocator.h"
+#include "report/context.h"
 #include "report/exit.h"
 
 #include <inttypes.h>
@@ -11,6 +11,16 @@ Cell figure_cell(double value, int decimals, const char *unit) {
     Cell cell = {"-"};
     if (isfinite(value)) {
         (void)snprintf(cell.text, sizeof cell.text, "%.*f%s", decimals, value, unit);
+    }
+    return cell;
+}
+
+Cell interval_cell(Estimate estimate) {
+    Cell cell = {"-"};
+    if (isfinite(estimate.low) && isfinite(estimate.high)) {
+        (void)snprintf(cell.text, sizeof cell.text, "-%.1f%% +%.1f%%",
+                       100 * (1 - estimate.low / estimate.value),
+                       100 * (estimate.high / estimate.value - 1));
     }
     return cell;
 }
@@ -47,6 +57,59 @@ void print_machine_line(const Machine *machine) {
            allocator_name());
 }
 
+void print_host(const Host *host) {
+    if (host->label) {
+        put_plain(host->label, stdout);
+        printf(": ");
+    }
+    print_machine_line(&host->machine);
+}
+
+void print_method(const Result *result, const Host *host) {
+    printf("%s; %" PRIu64 " steps to settle, then %" PRIu64
+           " timed in each repetition; pinning: %s",
+           throng_isa_name(result->isa), result->settle_steps, result->steps,
+           pinning_name(result->pinning));
+    if (result->pinning == PINNING_HWLOC) {
+        printf(" (%s)", place_name(&host->machine.place));
+    }
+    putchar('\n');
+}
+
+void print_counters(const Result *result) {
+    const Findings *findings = &result->findings;
+    if (!findings->counted) {
+        return;
+    }
+    printf("  %-10s", "per agent");
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+        printf(" %14s", counter_name(counter));
+    }
+    const double agent_steps = result_agent_steps(result) / result_copies(result);
+    for (int phase = 0; phase < THRONG_PHASE_SERIAL; phase++) {
+        if (!result_has_phase(result, phase)) {
+            continue;
+        }
+        printf("\n  %-10s", throng_phase_name((ThrongPhase)phase));
+        for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+            printf(" %14s",
+                   figure_cell(findings->phases[phase].counts[counter] / agent_steps, 2, "").text);
+        }
+    }
+    putchar('\n');
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+        const int refusal = findings->refusals[counter];
+        if (refusal && (counter == 0 || refusal != findings->refusals[counter - 1])) {
+            printf("  no %s: %s\n", counter_name(counter), counters_refusal(refusal));
+        }
+    }
+    if (result->no_energy) {
+        printf("  no energy: %s\n", result->no_energy);
+    } else {
+        printf("  energy     %s\n", figure_cell(result_joules(result), 2, " J").text);
+    }
+}
+
 static void print_steps(const Result *result) {
     printf("  speed     %.0f agents/ms, ", samples_median(&result->agents_per_ms));
     if (result->rays > 0) {
@@ -64,15 +127,19 @@ static void print_steps(const Result *result) {
     print_quality(result->quality, result->quality_count);
 }
 
-void print_run(const Result *result, size_t peak_bytes) {
+void print_run(const Result *result, size_t peak_bytes, const Warnings *warnings) {
     put_plain(result->scenario.name, stdout);
     printf(": %zu agent%s, %" PRIu64 " step%s, %d thread%s, %s\n", result->agents,
            plural(result->agents), result->steps, plural(result->steps), result->threads,
            plural((uint64_t)result->threads), throng_isa_name(result->isa));
     if (result->steps > 0) {
         print_steps(result);
+        print_counters(result);
     }
-    printf("  memory    %.1f MB at the peak\n", (double)peak_bytes / 1e6);
+    for (size_t i = 0; i < warnings->count; i++) {
+        printf("  warning   %s: %s\n", warnings->items[i].name, warnings->items[i].message);
+    }
+    printf("  memory     %.1f MB at the peak\n", (double)peak_bytes / 1e6);
     printf("  checksum  %016" PRIx64 ", %s\n", result->checksum,
            verification_name(result->verification));
 }
@@ -87,27 +154,58 @@ static void print_suite_row(const Result *result, int width) {
     if (result->phase != WHOLE_STEP) {
         printf("/%s", throng_phase_name(result->phase));
     }
-    printf("%*s %9zu %7d %9s %8s %6s %8s  %-10s %-10s %016" PRIx64 " %s\n",
+    const Estimate speed = samples_estimate(&result->agents_per_ms, USUAL_RISK);
+    printf("%*s %9zu %7d %9s %13s %4zu %8s %8s  %-10s %-10s %016" PRIx64 " %s\n",
            width - label_width(result), "", result->agents, result->threads,
-           figure_cell(samples_median(&result->agents_per_ms), 0, "").text,
+           figure_cell(speed.value, 0, "").text, interval_cell(speed).text, result->repetitions,
            figure_cell(result_rays_per_ms(result), 0, "").text,
-           figure_cell(100 * samples_spread(&result->agents_per_ms), 1, "%").text,
            figure_cell(result->threads > 1 ? result->speedup : NAN, 2, "x").text,
            result->quality[0].name, quality_cell(&result->quality[0]).text, result->checksum,
            verification_name(result->verification));
 }
 
-void print_suite(const Result *results, size_t count) {
+void print_suite(const Result *results, size_t count, const Host *host) {
     int width = (int)strlen("workload");
     for (size_t i = 0; i < count; i++) {
         width = label_width(&results[i]) > width ? label_width(&results[i]) : width;
     }
-    printf("%s; %" PRIu64 " steps to settle, then %zu x %" PRIu64 " timed; pinning: %s\n\n",
-           throng_isa_name(results->isa), results->settle_steps, results->repetitions,
-           results->steps, pinning_name(results[count - 1].pinning));
-    printf("%-*s %9s %7s %9s %8s %6s %8s  %-21s %s\n", width, "workload", "agents", "threads",
-           "agents/ms", "rays/ms", "spread", "speed-up", "quality", "checksum");
+    print_method(&results[count - 1], host);
+    printf("\n%-*s %9s %7s %9s %13s %4s %8s %8s  %-21s %s\n", width, "workload", "agents",
+           results[count - 1].crew.copies > 1 ? "copies" : "threads", "agents/ms", "95% interval",
+           "runs", "rays/ms", "speed-up", "quality", "checksum");
     for (size_t i = 0; i < count; i++) {
         print_suite_row(&results[i], width);
+        print_counters(&results[i]);
+    }
+}
+
+static void print_score(const char *name, const Score *score) {
+    printf("  %-10s %9.0f agents/ms %14s   %d thread%s, %.0f a core", name,
+           score->agents_per_ms.value, interval_cell(score->agents_per_ms).text, score->threads,
+           plural((uint64_t)score->threads), score->per_core);
+    if (isfinite(score->per_joule)) {
+        printf(", %.0f a joule", score->per_joule);
+    }
+    putchar('\n');
+}
+
+void print_scores(const Scores *scores) {
+    printf("\nnot exercised:");
+    for (const char *const *part = NOT_EXERCISED; *part; part++) {
+        printf("%s %s", part == NOT_EXERCISED ? "" : ",", *part);
+    }
+    if (*scores->refusal) {
+        printf("\nno scores: %s\n", scores->refusal);
+        return;
+    }
+    printf("\nscores, of suite %d at preset %s\n", SUITE_VERSION, scores->preset);
+    print_score("one thread", &scores->one_thread);
+    print_score(scores->all_cores.copies > 1 ? "rate" : "all cores", &scores->all_cores);
+}
+
+void note_warnings(const Warnings *warnings) {
+    (void)fflush(stdout);
+    for (size_t i = 0; i < warnings->count; i++) {
+        note("warning: %s: %s", warnings->items[i].name, warnings->items[i].message);
     }
 }

@@ -2,7 +2,8 @@
 #ifndef THRONG_REPORT_TABLES_H
 #define THRONG_REPORT_TABLES_H
 
-#include "measure/result.h"
+#include "measure/host.h"
+#include "measure/score.h"
 
 typedef struct Cell {
     char text[40];
@@ -11,11 +12,28 @@ typedef struct Cell {
 // With so many decimals and then the unit, or a dash where the value is not finite.
 Cell figure_cell(double value, int decimals, const char *unit);
 
+// How far it reaches below and above its value, in percent.
+Cell interval_cell(Estimate estimate);
+
 // The rest of a line.
 void print_quality(const ThrongFigure *figures, size_t count);
 
 void print_machine_line(const Machine *machine);
-void print_run(const Result *result, size_t peak_bytes);
-void print_suite(const Result *results, size_t count);
+
+// The label, if there is one, and the machine's line.
+void print_host(const Host *host);
+
+// The rest of a line: how a repeated result was measured.
+void print_method(const Result *result, const Host *host);
+
+// Nothing, for a result that was not counted.
+void print_counters(const Result *result);
+
+void print_run(const Result *result, size_t peak_bytes, const Warnings *warnings);
+void print_suite(const Result *results, size_t count, const Host *host);
+void print_scores(const Scores *scores);
+
+// On standard error.
+void note_warnings(const Warnings *warnings);
 
 #endif

@@ -4,8 +4,6 @@
 #include "support/check.h"
 #include "support/files.h"
 
-#include <sched.h>
-
 TEST(the_tightest_quota_on_the_way_up_holds) {
     write_file("new/proc/self/cgroup", "0::/jobs/mine\n");
     write_file("new/proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n");
@@ -32,37 +30,6 @@ TEST(the_first_version_of_control_groups_is_read_too) {
     assert_true(isinf(quota_cpus("nowhere")) && isinf(quota_memory("nowhere")));
 }
 
-TEST(threads_take_every_core_before_any_second_hardware_thread) {
-    assert_int_equal(setenv("HWLOC_SYNTHETIC", "package:2 core:64 pu:2", 1), 0);
-    Machine machine;
-    machine_open(&machine);
-    assert_int_equal(unsetenv("HWLOC_SYNTHETIC"), 0);
-    assert_true(machine.packages == 2 && machine.cores == 128 && machine.cpus == 256);
-    for (int thread = 0; thread < 256; thread++) {
-        assert_int_equal(machine_cpu_for(&machine, thread)->logical_index,
-                         thread % 128 * 2 + thread / 128);
-    }
-    assert_int_equal(machine_pin(&machine, 2), PINNING_NONE);
-    machine_close(&machine);
-}
-
-TEST(pinning_really_binds_each_thread) {
-    Machine machine;
-    machine_open(&machine);
-    assert_int_equal(machine_pin(&machine, machine.cpus), PINNING_HWLOC);
-    int misplaced = 0;
-#pragma omp parallel for num_threads(machine.cpus) schedule(static, 1) reduction(+ : misplaced)
-    for (int thread = 0; thread < machine.cpus; thread++) {
-        cpu_set_t allowed;
-        misplaced += sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
-                     CPU_COUNT(&allowed) != 1 ||
-                     !CPU_ISSET(machine_cpu_for(&machine, thread)->os_index, &allowed);
-    }
-    assert_int_equal(misplaced, 0);
-    assert_int_equal(machine_pin(&machine, machine.cpus + 1), PINNING_NONE);
-    machine_close(&machine);
-}
-
 TEST(the_allocator_stays_within_its_budget) {
     MemoryBudget budget = {.limit = 5 << 20};
     const ThrongAllocator allocator = allocator_within(&budget);
@@ -75,5 +42,4 @@ TEST(the_allocator_stays_within_its_budget) {
 
 RUN_TESTS(CASE(the_tightest_quota_on_the_way_up_holds),
           CASE(the_first_version_of_control_groups_is_read_too),
-          CASE(threads_take_every_core_before_any_second_hardware_thread),
-          CASE(pinning_really_binds_each_thread), CASE(the_allocator_stays_within_its_budget))
+          CASE(the_allocator_stays_within_its_budget))

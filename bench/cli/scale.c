@@ -1,0 +1,207 @@
+#include "cli/commands.h"
+#include "cli/hosting.h"
+#include "measure/interrupt.h"
+#include "report/exit.h"
+#include "report/json.h"
+#include "report/sweep_report.h"
+#include "report/tables.h"
+
+#include <math.h>
+
+enum {
+    SMALLEST_SIZE = 1000,
+    TRIAL_AGENTS = 30000,
+    // The usual sizes go on until a world is this many times the last caches.
+    CACHES_OUTGROWN = 2,
+    MOST_USUAL_SIZE = 100000000,
+};
+
+// Calls `take` on each word of a flag's list. Blanks may stand beside the commas.
+static void split(const Options *options, Flag flag,
+                  void (*take)(const char *word, Flag flag, void *into), void *into) {
+    for (const char *at = options->value[flag]; at; at = *at ? at + 1 : NULL) {
+        at += strspn(at, " ");
+        size_t length = strcspn(at, ",");
+        const char *end = at + length;
+        while (length > 0 && at[length - 1] == ' ') {
+            length--;
+        }
+        char word[64];
+        (void)snprintf(word, sizeof word, "%.*s", (int)length, at);
+        take(word, flag, into);
+        at = end;
+    }
+}
+
+static uint64_t parse_value(const char *text, Flag flag) {
+    uint64_t value = 0;
+    ThrongError error;
+    require(throng_parse_count(options_flag_name(flag), text, 1,
+                               flag == FLAG_THREADS ? THRONG_MAX_THREADS : THRONG_MAX_AGENTS,
+                               &value, &error),
+            EXIT_BAD_INPUT, &error);
+    return value;
+}
+
+// Threads may come as a range.
+static void take_values(const char *word, Flag flag, void *series) {
+    const char *dash = flag == FLAG_THREADS && *word ? strchr(word + 1, '-') : NULL;
+    char start[64];
+    (void)snprintf(start, sizeof start, "%.*s", (int)(dash ? (size_t)(dash - word) : strlen(word)),
+                   word);
+    const uint64_t first = parse_value(start, flag),
+                   last = dash ? parse_value(dash + 1, flag) : first;
+    if (last < first) {
+        fail(EXIT_BAD_INPUT, "--threads: write the range '%s' from its lower end", word);
+    }
+    if (flag == FLAG_AGENTS && word[0] == '0' && word[1] >= '0' && word[1] <= '9') {
+        fail(EXIT_BAD_INPUT, "--agents: commas part the sizes, so write 1050 and not 1,050");
+    }
+    for (uint64_t value = first; value <= last; value++) {
+        if (!series_add(series, value)) {
+            fail(EXIT_BAD_INPUT, "%s: a list holds at most %d", options_flag_name(flag),
+                 SWEEP_MOST_VALUES);
+        }
+    }
+}
+
+static void take_kind(const char *word, Flag flag, void *kinds) {
+    ((bool *)kinds)[options_choice(options_flag_name(flag), word, SWEEP_NAMES)] = true;
+}
+
+// Powers of two, all of the cores, and all of their hardware threads.
+static void add_usual_threads(Series *threads, const Machine *machine) {
+    const int all = machine->default_threads;
+    for (int count = 1; count < all; count *= 2) {
+        (void)series_add(threads, (uint64_t)count);
+    }
+    (void)series_add(threads, (uint64_t)all);
+    if (all == machine->place.cores && machine->place.cpu_count <= machine->cpu_quota) {
+        (void)series_add(threads, (uint64_t)fmin(machine->place.cpu_count, THRONG_MAX_THREADS));
+    }
+}
+
+// 1k, 3k, 10k and so on, as far as memory allows.
+static void add_usual_sizes(SweepPlan *plan, Host *host) {
+    host_resize(plan->scenario, TRIAL_AGENTS);
+    ThrongWorld *world = host_build(host, plan->scenario, 1, false);
+    const double each = (double)host->budget.used / TRIAL_AGENTS;
+    throng_world_destroy(world);
+    const double enough =
+        CACHES_OUTGROWN * fmax(0x1p24, (double)machine_last_cache_bytes(
+                                           &host->machine, machine_cpuset(&host->machine)));
+    double bytes = 0;
+    for (uint64_t size = SMALLEST_SIZE; bytes < enough && size <= MOST_USUAL_SIZE;
+         size = size % 3 ? 3 * size : size / 3 * 10) {
+        bytes = each * (double)size;
+        // Its snapshot needs room too.
+        if (size == SMALLEST_SIZE || 2 * bytes < (double)host->budget.limit) {
+            (void)series_add(&plan->sizes, size);
+        }
+    }
+}
+
+static void choose_kinds(const Options *options, SweepPlan *plan, const ThrongScenarioInfo *info) {
+    split(options, FLAG_SWEEP, take_kind, plan->kinds);
+    // On a map of its own, more agents are a denser crowd and so other work.
+    if (plan->kinds[SWEEP_WEAK] && info->sized_by_file) {
+        fail(EXIT_BAD_INPUT, "--sweep weak needs a generated scenario, whose area grows with it");
+    }
+    if (plan->kinds[SWEEP_SIZE] && info->sized_by_file && plan->sizes.count == 0) {
+        fail(EXIT_BAD_INPUT, "--sweep size on a map or a table needs a list: --agents 1k,10k");
+    }
+    if (!options->value[FLAG_SWEEP]) {
+        const bool size_given =
+            info->agents || info->sized_by_file || plan->sizes.count || options->value[FLAG_PRESET];
+        plan->kinds[SWEEP_SIZE] =
+            plan->sizes.count > 1 || (!size_given && !options->value[FLAG_THREADS]);
+        plan->kinds[SWEEP_STRONG] = plan->threads.count > 1 || !plan->kinds[SWEEP_SIZE];
+        plan->kinds[SWEEP_WEAK] = plan->threads.count > 1 && !info->sized_by_file;
+    }
+}
+
+static void complete_plan(const Options *options, SweepPlan *plan, Host *host) {
+    const ThrongScenarioInfo info = throng_scenario_info(plan->scenario);
+    plan->threads_of_sizes = plan->threads;
+    if (plan->threads.count == 0) {
+        add_usual_threads(&plan->threads, &host->machine);
+        (void)series_add(&plan->threads_of_sizes, 1);
+        (void)series_add(&plan->threads_of_sizes, (uint64_t)host->machine.default_threads);
+    }
+    choose_kinds(options, plan, &info);
+    plan->agents = plan->sizes.count ? series_last(&plan->sizes) : info.agents;
+    if (plan->agents == 0 && !info.sized_by_file) {
+        const Preset *enough = preset_for_threads((int)series_last(&plan->threads));
+        plan->agents = preset_agents(enough > USUAL_PRESET ? enough : USUAL_PRESET,
+                                     model_with_phases(info.phases));
+    }
+    if (plan->kinds[SWEEP_SIZE] && plan->sizes.count == 0) {
+        add_usual_sizes(plan, host);
+    }
+}
+
+static int report(Host *host, const SweepPlan *plan, const Sweep *sweep, const Output *json) {
+    int status = EXIT_DONE;
+    Result *results = allocate_or_fail(sweep->point_count, sizeof *results);
+    size_t count = 0;
+    for (const Point *point = sweep->points; point < sweep->points + sweep->point_count; point++) {
+        if (point->finished) {
+            results[count++] = point->result;
+            status = result_report_mismatch(&point->result) ? EXIT_FAULT : status;
+        }
+    }
+    host_review(host, (int)series_last(&plan->threads));
+    warn_of_results(&host->warnings, results, count, plan->rule.precision);
+    // A sweep over sizes is meant to start small.
+    if (plan->kinds[SWEEP_STRONG] || plan->kinds[SWEEP_WEAK]) {
+        warn_of_size(&host->warnings, &sweep->rows->point->result.scenario,
+                     plan->agents ? plan->agents : results->agents,
+                     (int)series_last(&plan->threads));
+    }
+    free(results);
+    if (json) {
+        report_write(sweep_json(sweep, host), json);
+    }
+    if (!outputs_use_stdout()) {
+        print_host(host);
+        print_sweep(sweep, host);
+    }
+    note_warnings(&host->warnings);
+    return status;
+}
+
+static int scale(const Options *options) {
+    (void)options_preset(options);
+    Options unsized = *options;
+    unsized.value[FLAG_AGENTS] = NULL;
+    SweepPlan plan = {.scenario = options_open_workload(&unsized, options->operands.items[0], NULL),
+                      .timed_steps = options_timed_steps(options),
+                      .rule = options_repeat_rule(options, USUAL_REPEAT_RULE)};
+    split(options, FLAG_THREADS, take_values, &plan.threads);
+    split(options, FLAG_AGENTS, take_values, &plan.sizes);
+    const Output *json = output_open("--json", options->value[FLAG_JSON]);
+    Host host;
+    options_open_host(options, &host);
+    complete_plan(options, &plan, &host);
+
+    interrupt_catch();
+    Sweep sweep = sweep_run(&host, &plan);
+    interrupt_note(sweep.row_count);
+    const int status = report(&host, &plan, &sweep, json);
+    sweep_release(&sweep);
+    host_close(&host);
+    throng_scenario_close(plan.scenario);
+    return status;
+}
+
+const Command scale_command = {
+    .name = "throng scale",
+    .operands = "SCENARIO",
+    .summary = "Sweep lists of --threads (1,2,4 or 1-8) and --agents, and say what limits scaling",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = WORLD_FLAGS | MAP_FLAGS | HOST_FLAGS | REPEAT_FLAGS | FLAG_BIT(FLAG_PRESET) |
+             FLAG_BIT(FLAG_SWEEP),
+    .lists = FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_AGENTS),
+    .run = scale,
+};

@@ -1,0 +1,285 @@
+#include "machine/place.h"
+
+#include "report/exit.h"
+#include "throng/scenario.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <omp.h>
+
+static const char *const NAMES[PLACE_LIST] = {"cores", "compact", "spread", "l3",
+                                              "numa",  "kind",    "none"};
+
+const char *place_name(const Placement *place) {
+    return place->asked ? place->asked : NAMES[place->kind];
+}
+
+static PlaceKind parse_kind(const char *asked) {
+    if (isdigit((unsigned char)*asked)) {
+        return PLACE_LIST;
+    }
+    char word[32];
+    (void)snprintf(word, sizeof word, "%.*s", (int)strcspn(asked, ":"), asked);
+    ThrongSuggestion near = {.word = word};
+    for (PlaceKind kind = 0; kind < PLACE_LIST; kind++) {
+        if (strcasecmp(word, NAMES[kind]) == 0) {
+            return kind;
+        }
+        throng_suggest(&near, NAMES[kind]);
+    }
+    fail(EXIT_BAD_INPUT,
+         "--place: '%s' is none of cores, compact, spread, l3, numa, kind, none or a list of CPUs; "
+         "did you mean '%s'?",
+         asked, near.name);
+}
+
+static void add_listed_cpu(const Machine *machine, Placement *place, unsigned long number) {
+    hwloc_obj_t cpu = number <= UINT_MAX
+                          ? hwloc_get_pu_obj_by_os_index(machine->topology, (unsigned)number)
+                          : NULL;
+    if (!cpu) {
+        char usable[200];
+        (void)hwloc_bitmap_list_snprintf(usable, sizeof usable, machine_cpuset(machine));
+        fail(EXIT_BAD_INPUT, "--place %s: this process may not use CPU %lu; choose from %s",
+             place->asked, number, usable);
+    }
+    for (int i = 0; i < place->cpu_count; i++) {
+        if (place->cpus[i] == cpu) {
+            fail(EXIT_BAD_INPUT, "--place %s names CPU %lu twice", place->asked, number);
+        }
+    }
+    place->cpus[place->cpu_count++] = cpu;
+}
+
+static void take_list(const Machine *machine, Placement *place) {
+    char *end = NULL;
+    for (const char *at = place->asked; !end || *end; at = end + 1) {
+        const unsigned long first = strtoul(at, &end, 10);
+        const bool range = *end == '-' && isdigit((unsigned char)end[1]);
+        const unsigned long last = range ? strtoul(end + 1, &end, 10) : first;
+        if (!isdigit((unsigned char)*at) || last < first || (*end && *end != ',')) {
+            fail(EXIT_BAD_INPUT, "--place %s: write a list of CPUs as 0-3,8", place->asked);
+        }
+        for (unsigned long number = first; number <= last; number++) {
+            add_listed_cpu(machine, place, number);
+        }
+    }
+}
+
+// Kinds count from the fastest here, and from the slowest in hwloc. A machine has one at least.
+static int kind_count(const Machine *machine) {
+    return (int)fmax(1, hwloc_cpukinds_get_nr(machine->topology, 0));
+}
+
+static int kind_of(const Machine *machine, hwloc_obj_t cpu) {
+    const int kind = hwloc_cpukinds_get_by_cpuset(machine->topology, cpu->cpuset, 0);
+    return kind_count(machine) - 1 - (kind < 0 ? 0 : kind);
+}
+
+// The number after the colon, among `count` things that a placement may be kept to.
+static int parse_index(const Placement *place, int count) {
+    const char *colon = place->asked ? strchr(place->asked, ':') : NULL;
+    uint64_t index = 0;
+    ThrongError error;
+    if (count == 0) {
+        fail(EXIT_BAD_INPUT, "--place %s: hwloc reports none on this machine", place->asked);
+    }
+    if (colon && (place->kind < PLACE_L3 || place->kind > PLACE_KIND)) {
+        fail(EXIT_BAD_INPUT, "--place %s: only l3, numa and kind take a number", place->asked);
+    }
+    if (colon && !throng_parse_count("", colon + 1, 0, (uint64_t)count - 1, &index, &error)) {
+        fail(EXIT_BAD_INPUT, "--place %s: this machine has %d, so write a number from 0 to %d",
+             place->asked, count, count - 1);
+    }
+    return (int)index;
+}
+
+static hwloc_const_cpuset_t domain_of(const Machine *machine, const Placement *place) {
+    if (place->kind != PLACE_L3 && place->kind != PLACE_NUMA) {
+        return machine_cpuset(machine);
+    }
+    const hwloc_obj_type_t type = place->kind == PLACE_L3 ? HWLOC_OBJ_L3CACHE : HWLOC_OBJ_NUMANODE;
+    int to_pass = parse_index(place, machine_count(machine, type, machine_cpuset(machine)));
+    hwloc_obj_t domain = NULL;
+    do {
+        domain = hwloc_get_next_obj_by_type(machine->topology, type, domain);
+    } while (hwloc_bitmap_iszero(domain->cpuset) || to_pass-- > 0);
+    return domain->cpuset;
+}
+
+typedef struct RankedCpu {
+    hwloc_obj_t cpu;
+    uint64_t rank;
+} RankedCpu;
+
+static int by_rank(const void *a, const void *b) {
+    const uint64_t left = ((const RankedCpu *)a)->rank, right = ((const RankedCpu *)b)->rank;
+    return (left > right) - (left < right);
+}
+
+// One CPU of each core, the fastest kind first, and only then the cores' second threads; but
+// `compact` fills each core before the next.
+static void take_by_rank(const Machine *machine, Placement *place) {
+    hwloc_const_cpuset_t domain = domain_of(machine, place);
+    const bool by_domain = place->kind == PLACE_L3 || place->kind == PLACE_NUMA;
+    const int only_kind = by_domain ? 0 : parse_index(place, kind_count(machine));
+    RankedCpu *ranked = allocate_or_fail((size_t)machine->cpus, sizeof *ranked);
+    for (hwloc_obj_t cpu = NULL;
+         (cpu = hwloc_get_next_obj_by_type(machine->topology, HWLOC_OBJ_PU, cpu));) {
+        const int kind = kind_of(machine, cpu);
+        const bool takes_turns =
+            place->kind != PLACE_COMPACT && cpu->parent->type == HWLOC_OBJ_CORE;
+        const uint64_t turn = takes_turns ? cpu->sibling_rank : 0;
+        if (hwloc_bitmap_isset(domain, cpu->os_index) &&
+            (place->kind != PLACE_KIND || kind == only_kind)) {
+            ranked[place->cpu_count++] =
+                (RankedCpu){cpu, turn << 48 | (uint64_t)kind << 32 | cpu->logical_index};
+        }
+    }
+    qsort(ranked, (size_t)place->cpu_count, sizeof *ranked, by_rank);
+    for (int i = 0; i < place->cpu_count; i++) {
+        place->cpus[i] = ranked[i].cpu;
+    }
+    free(ranked);
+}
+
+static hwloc_bitmap_t set_of(hwloc_obj_t const *cpus, int count) {
+    hwloc_bitmap_t set = machine_new_set();
+    for (int i = 0; i < count; i++) {
+        (void)hwloc_bitmap_set(set, cpus[i]->os_index);
+    }
+    return set;
+}
+
+static int core_count(const Machine *machine, hwloc_const_cpuset_t cpus) {
+    const int cores = machine_count(machine, HWLOC_OBJ_CORE, cpus);
+    return cores ? cores : hwloc_bitmap_weight(cpus);
+}
+
+static int default_threads(const Machine *machine) {
+    const Placement *place = &machine->place;
+    const char *asked = getenv("OMP_NUM_THREADS");
+    // Spinning threads that outrun a quota are many times slower, so it is rounded down.
+    const int usual = (int)fmin(place->kind == PLACE_LIST ? place->cpu_count : place->cores,
+                                fmax(1, floor(machine->cpu_quota)));
+    const int threads = asked && *asked ? omp_get_max_threads() : usual;
+    return (int)fmin(fmin(threads, omp_get_thread_limit()), THRONG_MAX_THREADS);
+}
+
+void machine_place(Machine *machine, const char *asked) {
+    Placement place = {.asked = asked,
+                       .kind = asked ? parse_kind(asked) : PLACE_CORES,
+                       .cpus = allocate_or_fail((size_t)machine->cpus, sizeof(hwloc_obj_t))};
+    if (asked && machine_given_pinning() == PINNING_OPENMP) {
+        fail(EXIT_BAD_INPUT, "--place and OpenMP's own binding would both place the threads; drop "
+                             "the flag, or unset OMP_PROC_BIND and OMP_PLACES");
+    }
+    (place.kind == PLACE_LIST ? take_list : take_by_rank)(machine, &place);
+    hwloc_bitmap_t set = set_of(place.cpus, place.cpu_count);
+    place.cores = core_count(machine, set);
+    hwloc_bitmap_free(set);
+    free(machine->place.cpus);
+    machine->place = place;
+    machine->default_threads = default_threads(machine);
+}
+
+static int by_position(const void *a, const void *b) {
+    return (int)(*(const hwloc_obj_t *)a)->logical_index -
+           (int)(*(const hwloc_obj_t *)b)->logical_index;
+}
+
+void place_team(const Placement *place, int threads, hwloc_obj_t *cpus) {
+    for (int thread = 0; thread < threads; thread++) {
+        // The cores' first threads, or once they are all taken, the rest.
+        const int start = thread < place->cores ? 0 : place->cores;
+        const int among = start ? place->cpu_count - start : place->cores;
+        const int taken = (int)fmin(threads - start, among);
+        cpus[thread] =
+            place->cpus[place->kind == PLACE_SPREAD ? start + (thread - start) * among / taken
+                                                    : thread];
+    }
+    // Threads with neighbouring numbers work on neighbouring ground, so they should share caches.
+    if (place->kind != PLACE_LIST) {
+        qsort(cpus, (size_t)threads, sizeof(hwloc_obj_t), by_position);
+    }
+}
+
+Pinning machine_given_pinning(void) {
+    return omp_get_proc_bind() == omp_proc_bind_false ? PINNING_NONE : PINNING_OPENMP;
+}
+
+Pinning machine_pin(const Machine *machine, int threads) {
+    const Placement *place = &machine->place;
+    // OMP_PROC_BIND=false asks for none. On a synthetic topology binding succeeds and does nothing.
+    const char *bind = getenv("OMP_PROC_BIND");
+    if ((bind && *bind && !place->asked) || machine_given_pinning() == PINNING_OPENMP ||
+        place->kind == PLACE_NONE || !hwloc_topology_is_thissystem(machine->topology)) {
+        return machine_given_pinning();
+    }
+    // Threads that share a CPU do better where the scheduler can move them.
+    const bool fit = threads <= place->cpu_count;
+    hwloc_bitmap_t all = set_of(place->cpus, place->cpu_count);
+    hwloc_obj_t *cpus = allocate_or_fail((size_t)threads, sizeof(hwloc_obj_t));
+    if (fit) {
+        place_team(place, threads, cpus);
+    }
+    int failures = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : failures)
+    failures += hwloc_set_cpubind(machine->topology, fit ? cpus[omp_get_thread_num()]->cpuset : all,
+                                  HWLOC_CPUBIND_THREAD) != 0;
+    free(cpus);
+    hwloc_bitmap_free(all);
+    return fit && failures == 0 ? PINNING_HWLOC : PINNING_NONE;
+}
+
+const char *pinning_name(Pinning pinning) {
+    static const char *const names[] = {"none", "hwloc", "openmp"};
+    return names[pinning];
+}
+
+Footprint machine_footprint(const Machine *machine, int threads) {
+    hwloc_bitmap_t all = machine_new_set();
+#pragma omp parallel num_threads(threads)
+    {
+        hwloc_bitmap_t own = machine_new_set();
+        (void)hwloc_get_cpubind(machine->topology, own, HWLOC_CPUBIND_THREAD);
+#pragma omp critical
+        (void)hwloc_bitmap_or(all, all, own);
+        hwloc_bitmap_free(own);
+    }
+    (void)hwloc_bitmap_and(all, all, machine_cpuset(machine));
+    Footprint footprint = {.cpus = hwloc_bitmap_weight(all),
+                           .cores = core_count(machine, all),
+                           .l3_count = machine_count(machine, HWLOC_OBJ_L3CACHE, all),
+                           .numa_nodes = machine_count(machine, HWLOC_OBJ_NUMANODE, all),
+                           .last_cache_bytes = machine_last_cache_bytes(machine, all)};
+    (void)hwloc_bitmap_list_snprintf(footprint.cpu_list, sizeof footprint.cpu_list, all);
+    hwloc_bitmap_free(all);
+    return footprint;
+}
+
+void machine_bind_memory(const Machine *machine, bool interleave) {
+    hwloc_bitmap_t cpus = set_of(machine->place.cpus, machine->place.cpu_count);
+    if (hwloc_set_membind(machine->topology, cpus,
+                          interleave ? HWLOC_MEMBIND_INTERLEAVE : HWLOC_MEMBIND_DEFAULT,
+                          HWLOC_MEMBIND_THREAD) != 0) {
+        note("note: the kernel refuses that memory policy: %s", strerror(errno));
+    }
+    hwloc_bitmap_free(cpus);
+}
+
+const char *machine_memory_policy(const Machine *machine) {
+    hwloc_bitmap_t nodes = machine_new_set();
+    hwloc_membind_policy_t policy = HWLOC_MEMBIND_DEFAULT;
+    const bool known = hwloc_get_membind(machine->topology, nodes, &policy,
+                                         HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET) == 0;
+    hwloc_bitmap_free(nodes);
+    if (!known) {
+        return "unknown";
+    }
+    if (policy == HWLOC_MEMBIND_INTERLEAVE) {
+        return "interleave";
+    }
+    return policy == HWLOC_MEMBIND_BIND ? "bound" : "local";
+}

@@ -1,0 +1,20 @@
+// Ctrl-C, or a scheduler's SIGTERM, as a request to stop and keep what is finished.
+#ifndef THRONG_MEASURE_INTERRUPT_H
+#define THRONG_MEASURE_INTERRUPT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Call it once the outputs are open. A second signal ends the program at once.
+void interrupt_catch(void);
+
+bool interrupted(void);
+
+// Where there was a signal, says how many results are kept. With none it ends the program, and so
+// leaves older files as they were.
+void interrupt_note(size_t finished);
+
+// Dies of the signal that was caught, if one was, so that a calling script stops too.
+void interrupt_pass_on(void);
+
+#endif

@@ -1,0 +1,41 @@
+// A workload that is settled once and then timed from that snapshot, so that every repetition, on
+// any crew, does the same work. A call that returns false was interrupted, and recorded nothing.
+#ifndef THRONG_MEASURE_RIG_H
+#define THRONG_MEASURE_RIG_H
+
+#include "measure/host.h"
+#include "measure/repeater.h"
+
+typedef struct Rig {
+    Host *host;
+    const ThrongScenario *scenario;
+    uint64_t timed_steps;
+    int settling_threads;
+
+    bool noted; // what its input made the build say
+    ThrongSnapshot *settled;
+    Crew crew;
+    ThrongWorld **worlds; // one for each copy
+    Pinning pinning;
+    size_t working_set;
+    ThrongStats stats; // of the last rig_time
+} Rig;
+
+// An empty one for the rig's scenario.
+Result rig_result(const Rig *rig, Crew crew, ThrongPhase phase);
+
+// A repetition is these three in turn.
+bool rig_rewind(Rig *rig, Crew crew);
+bool rig_time(Rig *rig, Result *result);
+void rig_record(Rig *rig, Result *result);
+
+// Repeats for as long as the repeater asks. One repetition is done already.
+bool rig_repeat(Rig *rig, Result *result, Repeater *repeater);
+
+// One more repetition, for the result's findings alone.
+bool rig_inspect(Rig *rig, Result *result);
+
+// Frees its memory. It can still be used.
+void rig_unload(Rig *rig);
+
+#endif

@@ -1,0 +1,78 @@
+#include "measure/score.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_WORKLOADS = 32
+};
+
+static const Result *find(const Result *results, size_t count, const char *name, Crew crew) {
+    for (const Result *result = results; result < results + count; result++) {
+        if (strcmp(result->scenario.name, name) == 0 && result->phase == WHOLE_STEP &&
+            crews_match(result->crew, crew)) {
+            return result;
+        }
+    }
+    return NULL;
+}
+
+static const char *fault_of(const Result *result) {
+    if (!result) {
+        return "did not run";
+    }
+    if (result->verification == MISMATCH) {
+        return "ended on the wrong checksum";
+    }
+    if (result->scenario.version == 0 || result->steps != SUITE_TIMED_STEPS ||
+        result->scenario.seed != SUITE_SEED) {
+        return "did other work than the suite's";
+    }
+    return result->verification == VERIFIED ? NULL : "is not verified; use a --preset, or --verify";
+}
+
+static const char *preset_of(const Result *const *rows, size_t count) {
+    for (const Preset *preset = PRESETS; preset->name; preset++) {
+        bool fits = true;
+        for (size_t i = 0; i < count; i++) {
+            fits = fits && rows[i]->agents == preset_agents(preset, result_model(rows[i]));
+        }
+        if (fits) {
+            return preset->name;
+        }
+    }
+    return "custom";
+}
+
+static Score score_of(const Result *results, size_t result_count, Crew crew, Scores *scores) {
+    const Result *rows[MOST_WORKLOADS];
+    Estimate speeds[MOST_WORKLOADS], thrifts[MOST_WORKLOADS];
+    ModelKind models[MOST_WORKLOADS];
+    size_t count = 0;
+    do {
+        const Result *row = find(results, result_count, SUITE_WORKLOADS[count], crew);
+        if (fault_of(row)) {
+            (void)snprintf(scores->refusal, sizeof scores->refusal, "%s %s", SUITE_WORKLOADS[count],
+                           fault_of(row));
+            return (Score){0};
+        }
+        rows[count] = row;
+        models[count] = result_model(row);
+        speeds[count] = samples_estimate(&row->agents_per_ms, USUAL_RISK);
+        thrifts[count] = (Estimate){result_agent_steps(row) / result_joules(row)};
+    } while (SUITE_WORKLOADS[++count]);
+
+    double weights[MOST_WORKLOADS];
+    weigh_by_model(models, count, weights);
+    const Estimate speed = geometric_mean(speeds, weights, count);
+    scores->preset = preset_of(rows, count);
+    return (Score){speed, rows[0]->threads, crew.copies, speed.value / result_cores(rows[0]),
+                   geometric_mean(thrifts, weights, count).value};
+}
+
+Scores scores_of(const Result *results, size_t count, Crew all_cores) {
+    Scores scores = {.refusal = ""};
+    scores.one_thread = score_of(results, count, ONE_THREAD, &scores);
+    scores.all_cores = score_of(results, count, all_cores, &scores);
+    return scores;
+}

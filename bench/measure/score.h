@@ -1,0 +1,23 @@
+// The suite's two scores.
+#ifndef THRONG_MEASURE_SCORE_H
+#define THRONG_MEASURE_SCORE_H
+
+#include "measure/result.h"
+
+typedef struct Score {
+    Estimate agents_per_ms;
+    int threads, copies;
+    double per_core;
+    double per_joule; // steps of an agent; NaN where energy could not be read
+} Score;
+
+typedef struct Scores {
+    char refusal[200];  // why there are none, or ""
+    const char *preset; // or "custom"
+    Score one_thread, all_cores;
+} Scores;
+
+// `all_cores` is the crew that was asked for.
+Scores scores_of(const Result *results, size_t count, Crew all_cores);
+
+#endif

@@ -1,0 +1,71 @@
+// One scenario over thread counts and sizes.
+#ifndef THRONG_MEASURE_SWEEP_H
+#define THRONG_MEASURE_SWEEP_H
+
+#include "machine/yardsticks.h"
+#include "measure/rig.h"
+
+enum {
+    SWEEP_MOST_VALUES = 512
+};
+
+typedef enum SweepKind {
+    SWEEP_STRONG, // the largest size on each thread count
+    SWEEP_WEAK,   // as many agents a thread as that leaves the most threads
+    SWEEP_SIZE,
+    SWEEP_KINDS,
+} SweepKind;
+
+// Ends in NULL.
+extern const char *const SWEEP_NAMES[];
+
+// Rising, with none twice.
+typedef struct Series {
+    uint64_t values[SWEEP_MOST_VALUES];
+    size_t count;
+} Series;
+
+// False where it is full.
+bool series_add(Series *series, uint64_t value);
+
+static inline uint64_t series_last(const Series *series) {
+    return series->values[series->count - 1];
+}
+
+typedef struct SweepPlan {
+    ThrongScenario *scenario; // its size is changed
+    uint64_t timed_steps;
+    RepeatRule rule;
+    bool kinds[SWEEP_KINDS];
+    uint64_t agents; // of the strong sweep; 0 for what the scenario's own files give
+    Series threads;
+    Series sizes, threads_of_sizes;
+} SweepPlan;
+
+typedef struct Point {
+    uint64_t agents; // as asked for
+    int threads;
+    bool finished;
+    Result result;
+    Yardsticks yardsticks;
+} Point;
+
+// A point that is in several sweeps is measured once, and has a row in each.
+typedef struct SweepRow {
+    SweepKind kind;
+    const Point *point;
+    const Point *base;     // with the fewest threads, which its speed-up is over
+    const Point *previous; // on its curve, or NULL
+} SweepRow;
+
+typedef struct Sweep {
+    Point *points;
+    size_t point_count;
+    SweepRow *rows; // of the points that finished, and whose base did
+    size_t row_count;
+} Sweep;
+
+Sweep sweep_run(Host *host, const SweepPlan *plan);
+void sweep_release(Sweep *sweep);
+
+#endif

@@ -1,0 +1,113 @@
+#include "measure/warnings.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+// The kernel accounts for CPU time in ticks of 10 ms, so less than this shows nothing.
+#define LEAST_SECONDS 0.1
+// As shares of the time of the threads' CPUs.
+#define MOST_OTHER_LOAD 0.05
+#define MOST_STEAL 0.01
+
+void warn(Warnings *warnings, const char *name, const char *format, ...) {
+    if (warnings->count < MOST_WARNINGS) {
+        Warning *warning = &warnings->items[warnings->count++];
+        warning->name = name;
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(warning->message, sizeof warning->message, format, arguments);
+        va_end(arguments);
+    }
+}
+
+bool warned_of(const Warnings *warnings, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < warnings->count; i++) {
+        found = found || strcmp(warnings->items[i].name, name) == 0;
+    }
+    return found;
+}
+
+static void warn_of_load(Warnings *warnings, Load load, int cpus) {
+    const double other = load.busy_seconds - load.own_seconds;
+    if (other > fmax(MOST_OTHER_LOAD * cpus * load.seconds, LEAST_SECONDS)) {
+        warn(warnings, "other_load", "other programs kept %.2f CPUs busy; stop them and run again",
+             other / load.seconds);
+    }
+    if (load.stolen_seconds > fmax(MOST_STEAL * load.busy_seconds, LEAST_SECONDS)) {
+        warn(warnings, "steal_time",
+             "the hypervisor gave %.1f%% of the CPUs' time to others; use dedicated cores",
+             100 * load.stolen_seconds / (load.busy_seconds + load.stolen_seconds));
+    }
+    if (load.quota_stops > 0) {
+        warn(warnings, "throttled", "a CPU quota stopped the run %.0f times; use fewer threads",
+             load.quota_stops);
+    }
+    if (load.heat_stops > 0) {
+        warn(warnings, "thermal_throttling", "the CPU slowed itself to cool down");
+    }
+}
+
+void warn_of_machine(Warnings *warnings, const Machine *machine, Load load, int threads) {
+    const Placement *place = &machine->place;
+    warn_of_load(warnings, load, threads < machine->cpus ? threads : machine->cpus);
+    if (machine->cpu_quota < fmax(place->cores, threads)) {
+        warn(warnings, "cpu_quota", "a quota allows the time of %.2f cores, and the machine has %d",
+             machine->cpu_quota, machine->cores);
+    }
+    if (*machine->system.governor && strcmp(machine->system.governor, "performance") != 0) {
+        warn(warnings, "governor",
+             "the governor is %s, so the clock may vary; set it to performance",
+             machine->system.governor);
+    }
+    if (threads > place->cores) {
+        warn(warnings, "more_threads_than_cores", "%d threads share %d core%s%s", threads,
+             place->cores, place->cores == 1 ? "" : "s",
+             threads > place->cpu_count ? " and take turns, which says little of the machine"
+                                        : " by SMT");
+    }
+}
+
+void warn_of_build(Warnings *warnings, const char *type, bool optimised) {
+    if (!optimised || strstr(type, "sanitized")) {
+        warn(warnings, "debug_build", "this is a %s build; use -DCMAKE_BUILD_TYPE=Release", type);
+    }
+}
+
+void warn_of_size(Warnings *warnings, const ThrongScenarioInfo *scenario, uint64_t agents,
+                  int threads) {
+    if (agents < (uint64_t)threads * ENOUGH_AGENTS_A_THREAD && !warned_of(warnings, "few_agents")) {
+        warn(warnings, "few_agents",
+             "%.100s has %" PRIu64 " agents a thread, and under %d a step's fixed costs show; use "
+             "--preset %s or larger",
+             scenario->name, agents / (uint64_t)threads, ENOUGH_AGENTS_A_THREAD,
+             preset_for_threads(threads)->name);
+    }
+}
+
+void warn_of_results(Warnings *warnings, const Result *results, size_t count, double precision) {
+    size_t wide = 0;
+    double widest = 0;
+    const char *said = NULL;
+    for (const Result *result = results; result < results + count; result++) {
+        const ThrongFigure *first = &result->quality[0];
+        if (first->value < result->scenario.quality_floor && said != result->scenario.name) {
+            said = result->scenario.name;
+            warn(warnings, "quality",
+                 "%.100s has %s %.3f, under its floor of %g: its speed is not earned",
+                 result->scenario.name, first->name, first->value, result->scenario.quality_floor);
+        }
+        const double width =
+            estimate_precision(samples_estimate(&result->agents_per_ms, USUAL_RISK));
+        wide += width > precision;
+        widest = fmax(widest, width);
+    }
+    if (wide > 0) {
+        warn(warnings, "imprecise",
+             "%zu of %zu intervals reach further than %g%% to each side, one %.1f%%; quieten the "
+             "machine or raise --budget",
+             wide, count, 100 * precision, 100 * widest);
+    }
+}

@@ -1,0 +1,40 @@
+// What spoils a measurement. Each warning has a name that scripts may look for.
+#ifndef THRONG_MEASURE_WARNINGS_H
+#define THRONG_MEASURE_WARNINGS_H
+
+#include "machine/load.h"
+#include "measure/result.h"
+
+enum {
+    MOST_WARNINGS = 32
+};
+
+typedef struct Warning {
+    const char *name;
+    char message[400];
+} Warning;
+
+typedef struct Warnings {
+    Warning items[MOST_WARNINGS];
+    size_t count;
+} Warnings;
+
+__attribute__((format(printf, 3, 4))) void warn(Warnings *warnings, const char *name,
+                                                const char *format, ...);
+
+bool warned_of(const Warnings *warnings, const char *name);
+
+// Of the machine while so many threads at the most were timed on it.
+void warn_of_machine(Warnings *warnings, const Machine *machine, Load load, int threads);
+
+// `type` is CMake's.
+void warn_of_build(Warnings *warnings, const char *type, bool optimised);
+
+// Of the first workload whose threads have too few agents each.
+void warn_of_size(Warnings *warnings, const ThrongScenarioInfo *scenario, uint64_t agents,
+                  int threads);
+
+// Of results that were repeated: a quality too low, or an interval too wide.
+void warn_of_results(Warnings *warnings, const Result *results, size_t count, double precision);
+
+#endif

@@ -1,0 +1,143 @@
+#include "report/context.h"
+
+#include "measure/interrupt.h"
+#include "report/json.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+const char *const NOT_EXERCISED[] = {"FMA",  "SVE",  "64-bit floats", "matrix units",
+                                     "GPUs", "disk", "network",       NULL};
+
+static void add_known_text(json_t *object, const char *key, const char *text, const char *reason) {
+    if (*text) {
+        report_add_text(object, key, text);
+    } else {
+        report_add_figure(object, key, NAN, reason);
+    }
+}
+
+// From the fastest.
+static json_t *core_kinds_json(const Machine *machine) {
+    json_t *kinds = json_array();
+    hwloc_bitmap_t cpus = machine_new_set();
+    for (int kind = hwloc_cpukinds_get_nr(machine->topology, 0); kind-- > 0;) {
+        unsigned count = 0;
+        struct hwloc_info_s *facts = NULL;
+        (void)hwloc_cpukinds_get_info(machine->topology, (unsigned)kind, cpus, NULL, &count, &facts,
+                                      0);
+        json_t *object = json_pack("{si si}", "cores", machine_count(machine, HWLOC_OBJ_CORE, cpus),
+                                   "cpus", hwloc_bitmap_weight(cpus));
+        for (unsigned i = 0; i < count; i++) {
+            if (strcmp(facts[i].name, "CoreType") == 0) {
+                report_add_text(object, "type", facts[i].value);
+            } else if (strcmp(facts[i].name, "FrequencyMaxMHz") == 0) {
+                report_add_count(object, "max_mhz", strtoull(facts[i].value, NULL, 10));
+            }
+        }
+        json_array_append_new(kinds, object);
+    }
+    hwloc_bitmap_free(cpus);
+    return kinds;
+}
+
+static json_t *machine_json(const Machine *machine) {
+    json_t *object = json_object();
+    report_add_text(object, "cpu", machine->cpu);
+    report_add_text(object, "architecture", machine->architecture);
+    report_add_text(object, "kernel", machine->kernel);
+    add_known_text(object, "system", machine->system.name, "there is no /etc/os-release");
+    report_add_count(object, "packages", (uint64_t)machine->packages);
+    report_add_count(object, "numa_nodes", (uint64_t)machine->numa_nodes);
+    report_add_count(object, "cores", (uint64_t)machine->cores);
+    report_add_count(object, "cpus", (uint64_t)machine->cpus);
+    json_object_set_new(object, "smt", json_boolean(machine->cpus > machine->cores));
+    json_object_set_new(object, "core_kinds", core_kinds_json(machine));
+    static const char *const caches[MACHINE_CACHE_LEVELS] = {"l1_bytes", "l2_bytes", "l3_bytes"};
+    for (int level = 0; level < MACHINE_CACHE_LEVELS; level++) {
+        report_add_amount(object, caches[level],
+                          machine->cache_bytes[level] ? (double)machine->cache_bytes[level] : NAN,
+                          "hwloc reports no such cache");
+    }
+    report_add_count(object, "l3_count", (uint64_t)machine->l3_count);
+    report_add_count(object, "memory_bytes", machine->memory_bytes);
+    report_add_count(object, "page_bytes", (uint64_t)sysconf(_SC_PAGESIZE));
+    add_known_text(object, "huge_pages", machine->system.huge_pages,
+                   "the kernel has no transparent huge pages");
+    add_known_text(object, "governor", machine->system.governor,
+                   "the kernel does not set the clock here");
+    report_add_text(object, "virtualisation", machine->system.virtualisation);
+    report_add_figure(object, "cpu_quota", machine->cpu_quota, "none is set");
+    report_add_count(object, "default_threads", (uint64_t)machine->default_threads);
+    return object;
+}
+
+// The library that was loaded, which need not be the one that the program was built with.
+static const char *openmp_runtime(void) {
+    Dl_info library = {0};
+    void *function = dlsym(RTLD_DEFAULT, "omp_get_num_threads");
+    return function && dladdr(function, &library) ? basename(library.dli_fname) : "static";
+}
+
+static json_t *build_json(void) {
+    json_t *object =
+        json_pack("{ss ss ss si ss}", "version", THRONG_VERSION, "type", THRONG_BUILD_TYPE,
+                  "compiler", THRONG_COMPILER, "openmp", _OPENMP, "allocator", allocator_name());
+    add_known_text(object, "commit", build_commit, "it was not built in a git checkout");
+    report_add_text(object, "flags", build_flags);
+    report_add_text(object, "openmp_runtime", openmp_runtime());
+    return object;
+}
+
+json_t *report_document(const Machine *machine) {
+    return json_pack("{si so so}", "format", FORMAT_VERSION, "machine", machine_json(machine),
+                     "build", build_json());
+}
+
+static json_t *settings_json(const Machine *machine) {
+    const char *kernel_pages = machine->system.huge_pages;
+    const bool huge_pages =
+        allocator_asks_for_huge_pages() && *kernel_pages && strcmp(kernel_pages, "never") != 0;
+    json_t *environment = json_object();
+    for (char **entry = environ; *entry; entry++) {
+        static const char *const prefixes[] = {"OMP_", "GOMP_", "KMP_", "MALLOC_", "HWLOC_"};
+        for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+            const char *sign = strchr(*entry, '=');
+            if (sign && strncmp(*entry, prefixes[i], strlen(prefixes[i])) == 0) {
+                char name[80];
+                (void)snprintf(name, sizeof name, "%.*s", (int)(sign - *entry), *entry);
+                report_add_text(environment, name, sign + 1);
+            }
+        }
+    }
+    const bool by_openmp = machine_given_pinning() == PINNING_OPENMP;
+    return json_pack("{so ss ss ss so}", "place",
+                     report_text(by_openmp ? "openmp" : place_name(&machine->place)), "memory",
+                     machine_memory_policy(machine), "huge_pages", huge_pages ? "on" : "off",
+                     "allocator", allocator_name(), "environment", environment);
+}
+
+json_t *report_measurement(const Host *host, const char *command) {
+    json_t *document = report_document(&host->machine);
+    report_add_text(document, "command", command);
+    json_object_set_new(document, "label", host->label ? report_text(host->label) : json_null());
+    char date[32] = "";
+    (void)strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ",
+                   gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    report_add_text(document, "date", date);
+    json_object_set_new(document, "partial", json_boolean(interrupted()));
+    json_object_set_new(document, "settings", settings_json(&host->machine));
+    json_t *idle = json_array();
+    for (const char *const *part = NOT_EXERCISED; *part; part++) {
+        json_array_append_new(idle, json_string(*part));
+    }
+    json_object_set_new(document, "not_exercised", idle);
+    json_object_set_new(document, "warnings", report_warnings(&host->warnings));
+    return document;
+}

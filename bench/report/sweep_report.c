@@ -1,0 +1,137 @@
+#include "report/sweep_report.h"
+
+#include "measure/scaling.h"
+#include "report/exit.h"
+#include "report/json.h"
+#include "report/tables.h"
+
+#include <math.h>
+
+// Whether it is the row of its sweep with the most threads, and can say what limits that.
+static bool shows_limit(const Sweep *sweep, const SweepRow *row) {
+    const bool last = row + 1 == sweep->rows + sweep->row_count || row[1].kind != row->kind;
+    return last && row->kind != SWEEP_SIZE && row->point->result.steps > 0 &&
+           row->point->result.threads > row->base->result.threads;
+}
+
+static void print_heading(const SweepRow *row) {
+    static const char *const headings[SWEEP_KINDS] = {
+        "strong scaling: one size", "weak scaling: one size for each thread", "sizes"};
+    printf("\n%s\n%7s %9s %9s %9s %13s %8s %10s %6s %5s %10s %11s  %s\n", headings[row->kind],
+           "threads", "agents", "MB", "agents/ms", "95% interval", "speed-up", "efficiency",
+           "serial", "GHz", "barrier us", "GB/s, triad", "crosses");
+}
+
+static void print_row(const SweepRow *row, const Machine *machine) {
+    const Result *result = &row->point->result;
+    const Yardsticks *yardsticks = &row->point->yardsticks;
+    const Scaling scaling = scaling_of(row, machine);
+    const Estimate speed = samples_estimate(&result->agents_per_ms, USUAL_RISK);
+    printf("%7d %9zu %9.1f %9s %13s %8s %10s %6s %5s %10s %5s %5s ", result->threads,
+           result->agents, (double)result->working_set / 1e6, figure_cell(speed.value, 0, "").text,
+           interval_cell(speed).text, figure_cell(scaling.speedup, 2, "x").text,
+           figure_cell(100 * scaling.efficiency, 0, "%").text,
+           figure_cell(100 * scaling.serial_fraction, 1, "%").text,
+           figure_cell(yardsticks->clock_ghz, 2, "").text,
+           figure_cell(1e6 * yardsticks->barrier_seconds, 2, "").text,
+           figure_cell(scaling.bytes_per_second / 1e9, 1, "").text,
+           figure_cell(yardsticks->triad_bytes_per_second / 1e9, 1, "").text);
+    for (const char *const *boundary = scaling.crosses; *boundary; boundary++) {
+        printf(" %s", *boundary);
+    }
+    printf("%s\n", result->verification == MISMATCH ? " MISMATCH" : "");
+}
+
+static void print_limit(const SweepRow *row, const Host *host) {
+    const Result *result = &row->point->result, *base = &row->base->result;
+    printf("\n  %-10s %8s %8s %9s %7s   at %d threads\n", "phase", "ns/agent", "speed-up",
+           "imbalance", "waiting", result->threads);
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        const PhaseFindings *found = &result->findings.phases[phase];
+        const double each = samples_median(&result->phase_ms[phase]) / result_agent_steps(result);
+        const double before = samples_median(&base->phase_ms[phase]) / result_agent_steps(base);
+        if (result_has_phase(result, phase)) {
+            printf("  %-10s %8.1f %8s %9s %7s\n", throng_phase_name((ThrongPhase)phase), 1e6 * each,
+                   figure_cell(before / each, 2, "x").text,
+                   figure_cell(100 * phase_imbalance(found), 1, "%").text,
+                   figure_cell(100 * phase_waiting_share(found), 1, "%").text);
+        }
+    }
+    printf("  limit: %s\n", limit_of(row, &host->machine, &host->warnings).message);
+    print_counters(result);
+}
+
+void print_sweep(const Sweep *sweep, const Host *host) {
+    const Result *first = &sweep->rows->point->result;
+    put_plain(first->scenario.name, stdout);
+    printf(", ");
+    print_method(first, host);
+    for (const SweepRow *row = sweep->rows; row < sweep->rows + sweep->row_count; row++) {
+        if (row == sweep->rows || row[-1].kind != row->kind) {
+            print_heading(row);
+        }
+        print_row(row, &host->machine);
+        if (shows_limit(sweep, row)) {
+            print_limit(row, host);
+        }
+    }
+}
+
+static json_t *balance_json(const Result *result) {
+    json_t *balance = json_object();
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        const PhaseFindings *found = &result->findings.phases[phase];
+        if (result_has_phase(result, phase)) {
+            json_t *object = json_object();
+            report_add_figure(object, "imbalance", phase_imbalance(found),
+                              "no worker was busy in it");
+            report_add_figure(object, "waiting", phase_waiting_share(found), "it took no time");
+            json_object_set_new(object, "waiting_ms", json_real(1e3 * found->waiting));
+            json_object_set_new(balance, throng_phase_name((ThrongPhase)phase), object);
+        }
+    }
+    return balance;
+}
+
+static json_t *row_json(const SweepRow *row, const Machine *machine) {
+    const Yardsticks *yardsticks = &row->point->yardsticks;
+    const Scaling scaling = scaling_of(row, machine);
+    json_t *object = json_pack("{ss}", "sweep", SWEEP_NAMES[row->kind]), *crosses = json_array();
+    report_add_result(object, &row->point->result);
+    report_add_repetitions(object, &row->point->result);
+    report_add_figure(object, "speedup", scaling.speedup, NO_STEPS);
+    report_add_figure(object, "efficiency", scaling.efficiency, NO_STEPS);
+    report_add_figure(object, "serial_fraction", scaling.serial_fraction,
+                      "it needs timed steps, on more threads than the fewest");
+    json_object_set_new(object, "balance", balance_json(&row->point->result));
+    report_add_figure(object, "clock_ghz", yardsticks->clock_ghz,
+                      "it cannot be measured on this architecture");
+    json_object_set_new(object, "barrier_us", json_real(1e6 * yardsticks->barrier_seconds));
+    report_add_figure(object, "bandwidth_gb_per_s", scaling.bytes_per_second / 1e9, NO_STEPS);
+    report_add_text(object, "bandwidth_source", scaling.bytes_counted ? "counted" : "estimated");
+    report_add_figure(object, "triad_gb_per_s", yardsticks->triad_bytes_per_second / 1e9,
+                      "there was no memory for its arrays");
+    for (const char *const *boundary = scaling.crosses; *boundary; boundary++) {
+        json_array_append_new(crosses, json_string(*boundary));
+    }
+    json_object_set_new(object, "crosses", crosses);
+    return object;
+}
+
+json_t *sweep_json(const Sweep *sweep, const Host *host) {
+    json_t *document = report_measurement(host, "scale");
+    json_t *results = json_array(), *limits = json_array();
+    for (const SweepRow *row = sweep->rows; row < sweep->rows + sweep->row_count; row++) {
+        json_array_append_new(results, row_json(row, &host->machine));
+        if (shows_limit(sweep, row)) {
+            const Limit limit = limit_of(row, &host->machine, &host->warnings);
+            json_array_append_new(limits,
+                                  json_pack("{ss ss ss ss}", "sweep", SWEEP_NAMES[row->kind],
+                                            "phase", throng_phase_name(limit.phase), "cause",
+                                            limit.cause, "message", limit.message));
+        }
+    }
+    json_object_set_new(document, "limits", limits);
+    json_object_set_new(document, "results", results);
+    return document;
+}
