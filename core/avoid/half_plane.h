@@ -26,6 +26,7 @@ typedef struct Encounter {
     Vec2 offset;  // from the agent to its neighbour
     Vec2 closing; // the agent's velocity less the neighbour's
     float radius; // of both together
+    float share;  // of the way out that the agent takes
 } Encounter;
 
 // False, with no plane, when the relative velocity is the very centre of the obstacle, where no way
@@ -57,9 +58,8 @@ static inline bool agent_half_plane(Encounter meeting, Vec2 velocity, Horizons h
     plane->normal = vec2_scale(vec2_add_scaled(base, slope, sqrtf(radicand)), 1 / scale);
 
     // Every edge touches the disc, so the way out is always radius * per_time - w . normal long.
-    // Each agent takes half of it.
-    const Vec2 anchor = vec2_add_scaled(velocity, w, -0.5F);
-    plane->offset = vec2_dot(plane->normal, anchor) + 0.5F * meeting.radius * per_time;
+    const Vec2 anchor = vec2_add_scaled(velocity, w, -meeting.share);
+    plane->offset = vec2_dot(plane->normal, anchor) + meeting.share * meeting.radius * per_time;
     return true;
 }
 
@@ -70,8 +70,8 @@ static inline HalfPlane half_plane_from_centre(Encounter meeting, Vec2 velocity,
     Vec2 normal = distance_squared < THR_TINY_SQUARED
                       ? vec2_from_angle(angle)
                       : vec2_scale(meeting.offset, -1 / sqrtf(distance_squared));
-    return (HalfPlane){normal,
-                       vec2_dot(normal, velocity) + 0.5F * meeting.radius * horizons.per_step};
+    return (HalfPlane){normal, vec2_dot(normal, velocity) +
+                                   meeting.share * meeting.radius * horizons.per_step};
 }
 
 typedef struct WallContact {

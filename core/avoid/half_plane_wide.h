@@ -34,7 +34,7 @@ WIDE_INLINE WideFloat wide_violation(WidePlane plane, WideVec2 velocity) {
 
 typedef struct WideEncounter {
     WideVec2 offset, closing;
-    WideFloat radius;
+    WideFloat radius, share;
 } WideEncounter;
 
 // agent_half_plane up to its root and division. Done in two loops, its long chain of dependent
@@ -66,10 +66,10 @@ WIDE_INLINE PlaneDraft wide_draft_plane(WideEncounter meeting, WideVec2 velocity
     return (PlaneDraft){
         .base = {wide_zero_where(on_disc, base.x), wide_zero_where(on_disc, base.y)},
         .slope = wide2_select(on_disc, w, side),
-        .anchor = wide2_add_scaled(velocity, w, wide_splat(-0.5F)),
+        .anchor = wide2_add_scaled(velocity, w, -meeting.share),
         .radicand = wide_select(on_disc, w_squared, distance_squared - radius_squared),
         .scale = wide_select(on_disc, w_squared, distance_squared),
-        .lift = 0.5F * meeting.radius * per_time};
+        .lift = meeting.share * meeting.radius * per_time};
 }
 
 // `centred` marks the lanes where agent_half_plane gives no plane.
@@ -104,6 +104,29 @@ WIDE_INLINE WideContact wide_wall_contact(WideVec2 from, WideVec2 to, WideVec2 p
     const WideFloat length = wide_sqrt(wide2_dot(normal, normal)), per_length = 1 / length;
     return (WideContact){wide2_scale(normal, per_length),
                          wide_select(at_tip, length, wide_abs(side) * per_length)};
+}
+
+WIDE_INLINE WideVec2 wide_within_speed(WideVec2 velocity, WideFloat max_speed) {
+    const WideFloat speed_squared = wide2_dot(velocity, velocity);
+    const WideMask too_fast = wide_less(max_speed * max_speed, speed_squared);
+    return wide_any(too_fast)
+               ? wide2_select(too_fast, wide2_scale(velocity, max_speed / wide_sqrt(speed_squared)),
+                              velocity)
+               : velocity;
+}
+
+// thr_is_diverted for a block of the problems.
+WIDE_INLINE WideMask wide_is_diverted(const ProblemRows *problems, uint32_t at,
+                                      WideVec2 preferred) {
+    const WideFloat max_speed = wide_load(problems->max_speed + at);
+    const WideVec2 velocity = wide_within_speed(preferred, max_speed);
+    WideMask diverted = wide_first_lanes(0);
+    for (int k = 0; k < problems->agent_count; k++) {
+        const WideFloat violation =
+            wide_violation(wide_plane_load(&problems->agents[k], at), velocity);
+        diverted = wide_or(diverted, wide_less(SOLVER_TOLERANCE * max_speed, violation));
+    }
+    return diverted;
 }
 
 // thr_solve for each agent of the batch.

@@ -44,12 +44,23 @@ static bool find_worse(const HalfPlane *planes, int count, Vec2 velocity, float 
     return any;
 }
 
+static Vec2 within_speed(Vec2 velocity, float max_speed) {
+    const float speed_squared = vec2_dot(velocity, velocity);
+    return speed_squared > max_speed * max_speed
+               ? vec2_scale(velocity, max_speed / sqrtf(speed_squared))
+               : velocity;
+}
+
+bool thr_is_diverted(const SolverProblem *problem, Vec2 preferred) {
+    float worst = SOLVER_TOLERANCE * problem->max_speed;
+    HalfPlane plane;
+    return find_worse(problem->agents, problem->agent_count,
+                      within_speed(preferred, problem->max_speed), &worst, &plane);
+}
+
 static bool solve_exactly(const SolverProblem *problem, Vec2 *velocity) {
     const float max_speed = problem->max_speed;
-    const float speed_squared = vec2_dot(problem->preferred, problem->preferred);
-    *velocity = speed_squared > max_speed * max_speed
-                    ? vec2_scale(problem->preferred, max_speed / sqrtf(speed_squared))
-                    : problem->preferred;
+    *velocity = within_speed(problem->preferred, max_speed);
 
     HalfPlane taken[SOLVER_MOST_ROUNDS];
     for (int round = 0; round < SOLVER_MOST_ROUNDS; round++) {

@@ -36,6 +36,9 @@ typedef struct SolverProblem {
 // Standing still must satisfy every wall.
 Vec2 thr_solve(const SolverProblem *problem);
 
+// Whether an agent's half-plane rules out a velocity, once that is cut to the speed limit.
+bool thr_is_diverted(const SolverProblem *problem, Vec2 preferred);
+
 // One half-plane for each agent of a chunk.
 typedef struct PlaneRow {
     THR_VECTOR_ALIGNED float x[THR_CHUNK_ROW], y[THR_CHUNK_ROW], offset[THR_CHUNK_ROW];

@@ -109,14 +109,8 @@ static void solve_exactly(SolverBatch *batch, unsigned failed[BLOCKS]) {
     open_agenda(&agenda, all->count);
     for (uint32_t at = 0; at < all->count; at += WIDE_LANES) {
         WideVec2 preferred = wide2_load(batch->preferred_x, batch->preferred_y, at);
-        WideFloat max_speed = wide_load(all->max_speed + at);
-        WideFloat speed_squared = wide2_dot(preferred, preferred);
-        WideMask too_fast = wide_less(max_speed * max_speed, speed_squared);
-        if (wide_any(too_fast)) {
-            preferred = wide2_select(
-                too_fast, wide2_scale(preferred, max_speed / wide_sqrt(speed_squared)), preferred);
-        }
-        wide2_store(all->vx, all->vy, at, preferred);
+        wide2_store(all->vx, all->vy, at,
+                    wide_within_speed(preferred, wide_load(all->max_speed + at)));
     }
 
     for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.count > 0; round++) {

@@ -17,6 +17,7 @@ typedef enum RandomPurpose {
     RANDOM_TRIP,
     RANDOM_CIRCUIT,
     RANDOM_DETOUR,
+    RANDOM_CONTROLS,
 } RandomPurpose;
 
 // A bijection with full avalanche; the constants are SplitMix64's.

@@ -1,6 +1,7 @@
-// The `avoid` of reference.c, a vector of walkers at a time. A walker in a rare state is noted on
+// The `avoid` of avoid.c, a vector of walkers at a time. A walker in a rare state is noted on
 // the way and done again at the end by the reference path.
 #include "avoid/half_plane_wide.h"
+#include "avoid/profiles_wide.h"
 #include "crowd/kernels_wide.h"
 
 typedef struct WalkerBlock {
@@ -21,16 +22,52 @@ WIDE_INLINE WalkerBlock load_block(const CrowdStep *step, const CrowdChunk *chun
                          wide_load_or(step->max_speed, first, step->def.max_speed)};
 }
 
-// Returns the lanes to redo. With a constant NULL for `radii`, all that follows from the radius
-// moves out of the loop.
+// The lanes with a neighbour within `share` of their summed radii. Among equals, whoever has any
+// such has the nearest.
+WIDE_INLINE WideMask lanes_near(const WideEncounter *meetings, int count, bool equals,
+                                float share) {
+    WideMask near = wide_first_lanes(0);
+    for (int k = 0; k < count && (!equals || k == 0); k++) {
+        near = wide_or(near, wide_within(meetings[k].offset, share * meetings[k].radius));
+    }
+    return near;
+}
+
+// Notes who touches and overlaps. Returns the lanes that may overlap someone who is no neighbour.
+WIDE_INLINE WideMask note_contacts(const CrowdStep *step, CrowdChunk *chunk,
+                                   const WalkerBlock *block, const WideEncounter *meetings,
+                                   bool equals, WideFloat range) {
+    const int limit = step->nearest.limit;
+    const WideMask overlaps = lanes_near(meetings, limit, equals, OVERLAP_SHARE);
+    WideInt flags = wide_flag(overlaps, WALKER_OVERLAPS);
+    if (step->lock) {
+        flags |= wide_flag(lanes_near(meetings, limit, equals, 1), WALKER_TOUCHES);
+    }
+    wide_store_int(chunk->flags + block->at, flags);
+
+    const WideVec2 farthest = limit > 0 ? meetings[limit - 1].offset : wide2_zero();
+    const WideFloat seen = wide_min(wide2_dot(farthest, farthest), range * range);
+    const WideFloat overlap_range = OVERLAP_SHARE * (block->radius + step->largest_radius);
+    return wide_and_not(wide_less(seen, overlap_range * overlap_range), overlaps);
+}
+
+// Returns the lanes to redo. With a constant NULL for `radii` or `stances`, all that follows from
+// them moves out of the loops.
 WIDE_INLINE WideMask neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t at,
-                                     const float *radii) {
+                                     const float *radii, const Stance *stances) {
     const WalkerBlock block = load_block(step, chunk, at, radii);
     const Body *bodies = step->grid->bodies;
     const Horizons horizons = step->horizons;
+    const float expansion = step->def.avoidance.radius_expansion;
     const int limit = step->nearest.limit;
-    WideMask redo = wide_first_lanes(0), overlaps = redo;
+    WidePresence presence = {.range = wide_splat(step->nearest.radius)};
+    WideFloat yield = {0};
+    if (stances) {
+        presence = wide_load_presence_run(step->nearest.presences + block.first);
+        yield = wide_load_stances(stances + block.first, WIDE_LANE_NUMBERS).yield;
+    }
     WideEncounter meetings[THRONG_MAX_NEIGHBORS];
+    meetings[0].radius = block.radius + block.radius;
     for (int k = 0; k < limit; k++) {
         const uint32_t *others = chunk->neighbors.index[k] + at;
         const WideBody other = wide_load_bodies(bodies, others);
@@ -39,34 +76,38 @@ WIDE_INLINE WideMask neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, u
         if (radii) {
             meetings[k].radius = block.radius + wide_gather(radii, others);
         }
+        if (stances) {
+            meetings[k].share =
+                wide_share_against(presence.group, yield, wide_load_stances(stances, others));
+        }
     }
     PlaneDraft drafts[THRONG_MAX_NEIGHBORS];
     for (int k = 0; k < limit; k++) {
         WideEncounter meeting = {meetings[k].offset, meetings[k].closing,
-                                 radii ? meetings[k].radius : block.radius + block.radius};
+                                 (radii ? meetings[k].radius : block.radius + block.radius) *
+                                     expansion,
+                                 stances ? meetings[k].share : wide_splat(0.5F)};
         drafts[k] = wide_draft_plane(meeting, block.body.velocity, horizons);
     }
+    WideMask redo = wide_first_lanes(0);
     for (int k = 0; k < limit; k++) {
         WideMask centred;
         wide_plane_store(&chunk->solver.all.agents[k], at, wide_finish_plane(&drafts[k], &centred));
         redo = wide_or(redo, centred);
     }
-
-    // Among equals, whoever overlaps anyone overlaps the nearest.
-    for (int k = 0; k < limit && (radii || k == 0); k++) {
-        const WideFloat radius = radii ? meetings[k].radius : block.radius + block.radius;
-        overlaps = wide_or(overlaps, wide_within(meetings[k].offset, OVERLAP_SHARE * radius));
-    }
-    const WideVec2 farthest = limit > 0 ? meetings[limit - 1].offset : wide2_zero();
-    const WideFloat farthest_squared = wide2_dot(farthest, farthest);
-    wide_store_int(chunk->flags + at, wide_flag(overlaps, WALKER_OVERLAPS));
     wide_store(chunk->solver.all.max_speed + at, block.max_speed);
-
-    const WideFloat seen =
-        wide_min(farthest_squared, wide_splat(step->nearest.radius * step->nearest.radius));
-    const WideFloat overlap_range = OVERLAP_SHARE * (block.radius + step->largest_radius);
-    redo = wide_or(redo, wide_and_not(wide_less(seen, overlap_range * overlap_range), overlaps));
+    redo = wide_or(redo, note_contacts(step, chunk, &block, meetings, !radii, presence.range));
     return wide_and(redo, block.live);
+}
+
+WIDE_INLINE WideMask any_neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t at) {
+    const Stance *stances = step->nearest.stances;
+    if (stances) {
+        return step->radius ? neighbor_planes(step, chunk, at, step->radius, stances)
+                            : neighbor_planes(step, chunk, at, NULL, stances);
+    }
+    return step->radius ? neighbor_planes(step, chunk, at, step->radius, NULL)
+                        : neighbor_planes(step, chunk, at, NULL, NULL);
 }
 
 // Returns the lanes to redo: those near more walls than a batch holds.
@@ -99,8 +140,9 @@ WIDE_INLINE WideMask wall_planes(const CrowdStep *step, CrowdChunk *chunk, uint3
             (WideVec2){ends[0], ends[1]}, (WideVec2){ends[2], ends[3]}, block.body.position);
         const WideMask in_range = wide_and(block.live, wide_less(contact.distance, range));
         const WideFloat escape = (block.radius - contact.distance) * step->horizons.per_wall;
-        preferred = wide2_select(wide_and(in_range, wide_less(zero, escape)),
-                                 wide2_add_scaled(preferred, contact.normal, escape), preferred);
+        preferred =
+            wide2_select(wide_and(in_range, wide_less(wide_splat(step->least_push), escape)),
+                         wide2_add_scaled(preferred, contact.normal, escape), preferred);
         wide_plane_store(&solver->all.walls[count], at,
                          wide_plane_select(in_range,
                                            (WidePlane){contact.normal, wide_min(escape, zero)},
@@ -114,17 +156,66 @@ WIDE_INLINE WideMask wall_planes(const CrowdStep *step, CrowdChunk *chunk, uint3
                     wide_int_less(wide_splat_int(SOLVER_BATCH_WALLS), wide_load_int(length)));
 }
 
+WIDE_INLINE WideMask on_a_wall(const ProblemRows *problems, uint32_t at, WideVec2 velocity) {
+    WideMask on_wall = wide_first_lanes(0);
+    for (int k = 0; k < problems->wall_count[at]; k++) {
+        const WideFloat violation =
+            wide_violation(wide_plane_load(&problems->walls[k], at), velocity);
+        on_wall = wide_or(on_wall, wide_less(wide_splat(-WALL_EDGE_SPEED), violation));
+    }
+    return on_wall;
+}
+
+WIDE_INLINE WideMask lanes_arriving(const CrowdStep *step, const CrowdChunk *chunk,
+                                    const WalkerBlock *block) {
+    const WideMask slowed = wide_less(wide_load(chunk->wanted_speed + block->at),
+                                      wide_load_or(step->speed, block->first, step->def.speed));
+    const WideFloat pref = wide_load_or(step->pref_x, block->first, NAN);
+    return wide_and_not(slowed, wide_less_equal(pref, pref));
+}
+
+WIDE_INLINE void follow_locks(const CrowdStep *step, CrowdChunk *chunk, uint32_t at) {
+    const ThrongAvoidanceDef *def = &step->def.avoidance;
+    const WalkerBlock block = load_block(step, chunk, at, NULL);
+    const ProblemRows *problems = &chunk->solver.all;
+    WideMask heeds = wide_first_lanes(def->enabled ? WIDE_LANES : 0);
+    if (step->nearest.stances) {
+        const WideStance stance =
+            wide_load_stances(step->nearest.stances + block.first, WIDE_LANE_NUMBERS);
+        heeds = wide_and_not(heeds, wide_is_zero(stance.avoid));
+    }
+    const WideVec2 held = block.body.velocity;
+    const WideInt flags = wide_load_int(chunk->flags + at);
+    const WideFloat lock = wide_load(step->lock + block.first),
+                    limit = THR_RANGE_MARGIN * block.max_speed;
+    const WideMask running = wide_and(wide_less(wide_splat(0), lock),
+                                      wide_less_equal(wide2_dot(held, held), limit * limit));
+    const WideMask ended =
+        wide_or(wide_or(wide_has_flag(flags, WALKER_TOUCHES), lanes_arriving(step, chunk, &block)),
+                on_a_wall(problems, at, held));
+    const WideMask locked = wide_and_not(wide_and(heeds, running), ended);
+    const WideMask diverted =
+        wide_is_diverted(problems, at, wide2_load(chunk->preferred_x, chunk->preferred_y, at));
+    const WideFloat fresh =
+        wide_select(diverted, wide_splat(def->lock_after_avoid), wide_splat(def->lock_after_clean));
+    wide_store(chunk->lock + at,
+               wide_select(heeds, wide_count_down(wide_select(locked, lock, fresh), step->dt),
+                           wide_splat(0)));
+    wide_store_int(chunk->flags + at, flags | wide_flag(locked, WALKER_LOCKED));
+    wide2_store(chunk->vx, chunk->vy, at,
+                wide2_select(locked, held, wide2_load(chunk->vx, chunk->vy, at)));
+}
+
 WIDE_INLINE void keep_off_walls(const CrowdStep *step, CrowdChunk *chunk, uint32_t at) {
     const WalkerBlock block = load_block(step, chunk, at, step->radius);
     const ProblemRows *problems = &chunk->solver.all;
     const WideVec2 velocity = wide2_load(chunk->vx, chunk->vy, at), position = block.body.position;
     const WideVec2 move =
         wide2_sub(wide2_add_scaled(position, velocity, wide_splat(step->dt)), position);
-    WideMask on_wall = wide_first_lanes(0), halted = on_wall;
+    const WideMask on_wall = on_a_wall(problems, at, velocity);
+    WideMask halted = wide_first_lanes(0);
     for (int k = 0; k < problems->wall_count[at]; k++) {
         const WidePlane plane = wide_plane_load(&problems->walls[k], at);
-        on_wall = wide_or(on_wall,
-                          wide_less(wide_splat(-WALL_EDGE_SPEED), wide_violation(plane, velocity)));
         const WideFloat gain = wide2_dot(plane.normal, move);
         const WideFloat clearance = wide_load(chunk->wall_distance[k] + at) + gain;
         halted = wide_or(halted, wide_and(wide_less(gain, wide_splat(0)),
@@ -140,12 +231,11 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
     const uint32_t count = chunk->walkers.end - chunk->walkers.begin;
     const bool walled = step->terrain->walls.count > 0;
     solver->all.count = count;
-    solver->all.agent_count = step->nearest.limit;
+    solver->all.agent_count = step->def.avoidance.enabled ? step->nearest.limit : 0;
 
     ChunkLanes redo = {0};
     for (uint32_t at = 0; at < count; at += WIDE_LANES) {
-        WideMask rare = step->radius ? neighbor_planes(step, chunk, at, step->radius)
-                                     : neighbor_planes(step, chunk, at, NULL);
+        WideMask rare = any_neighbor_planes(step, chunk, at);
         wide2_store(solver->preferred_x, solver->preferred_y, at,
                     wide2_load(chunk->preferred_x, chunk->preferred_y, at));
         solver->all.wall_count[at] = 0;
@@ -159,6 +249,9 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
 
     for (uint32_t at = 0; at < count; at += WIDE_LANES) {
         wide2_store(chunk->vx, chunk->vy, at, wide2_load(solver->all.vx, solver->all.vy, at));
+        if (step->lock) {
+            follow_locks(step, chunk, at);
+        }
         if (walled) {
             keep_off_walls(step, chunk, at);
         }

@@ -4,7 +4,9 @@
 #include "space/own_routes.h"
 
 enum {
-    WALKERS_PER_REACH_SAMPLE = 37
+    WALKERS_PER_REACH_SAMPLE = 37,
+    // Among walkers of unequal size, enough that few must ask the grid whom they overlap.
+    NEIGHBORS_FOR_OVERLAPS = 6,
 };
 
 // A row a little higher than the usual search keeps nearly every search to three rows.
@@ -47,6 +49,8 @@ void thr_crowd_destroy(Crowd *crowd) {
 
     thr_block_release(&crowd->team_block);
     thr_block_release(&crowd->wall_block);
+    thr_block_release(&crowd->profiles.block);
+    thr_block_release(&crowd->views.block);
 }
 
 // A shorter horizon would let a single step cross a wall.
@@ -69,6 +73,10 @@ static void lay_out_wall_room(Slab *slab, void *owner) {
 }
 
 bool thr_crowd_prepare(Crowd *crowd, ThrongError *error) {
+    if (!thr_profiles_prepare(&crowd->profiles, &crowd->store, WALKER_CONTROLS, crowd->world,
+                              error)) {
+        return false;
+    }
     thr_store_touch(&crowd->store);
     if (crowd->wall_block.data && crowd->wall_room >= crowd->terrain->walls.longest_bucket) {
         return true;
@@ -76,6 +84,45 @@ bool thr_crowd_prepare(Crowd *crowd, ThrongError *error) {
     crowd->wall_room = crowd->terrain->walls.longest_bucket;
     return thr_slab_allocate(&crowd->wall_block, &crowd->world->allocator, lay_out_wall_room, crowd,
                              "the threads", error);
+}
+
+// A replica's walkers prefer to go on as they are.
+static void prefer_own_velocities(const CrowdStep *step, CrowdChunk *chunk) {
+    for (uint32_t walker = chunk->walkers.begin, at = 0; walker < chunk->walkers.end;
+         walker++, at++) {
+        if (!walker_has_pref(step, walker)) {
+            chunk->preferred_x[at] = step->grid->bodies[walker].velocity.x;
+            chunk->preferred_y[at] = step->grid->bodies[walker].velocity.y;
+        }
+    }
+}
+
+static void choose_velocities(const Crowd *crowd, int worker, CrowdChunk *chunk) {
+    const CrowdStep *step = &crowd->step;
+    if (step->def.avoidance.replica) {
+        prefer_own_velocities(step, chunk);
+    }
+    if (crowd->guest.before_avoid) {
+        crowd->guest.before_avoid(crowd->guest.context, worker, step, chunk);
+    }
+    if (crowd->hooks.solve && step->def.avoidance.enabled) {
+        thr_hook_solve(&crowd->hooks, worker, step, chunk);
+    } else {
+        crowd->kernels->avoid(step, chunk);
+    }
+    if (crowd->hooks.adjust) {
+        thr_hook_adjust(&crowd->hooks, worker, step, chunk);
+    }
+    if (crowd->guest.after_avoid) {
+        crowd->guest.after_avoid(crowd->guest.context, worker, step, chunk);
+    }
+    if (crowd->views.count > 0) {
+        thr_views_record(&crowd->views, step, chunk);
+    }
+    if (step->lock) {
+        memcpy(step->lock + chunk->walkers.begin, chunk->lock,
+               (chunk->walkers.end - chunk->walkers.begin) * sizeof(float));
+    }
 }
 
 static void walk_stage(void *context, int worker) {
@@ -102,13 +149,7 @@ static void walk_stage(void *context, int worker) {
             kernels->neighbors(&step->nearest, chunk->walkers, &chunk->neighbors);
         }
         phase_clock_lap(&report.clock, THRONG_PHASE_NEIGHBORS);
-        if (crowd->guest.before_avoid) {
-            crowd->guest.before_avoid(crowd->guest.context, worker, step, chunk);
-        }
-        kernels->avoid(step, chunk);
-        if (crowd->guest.after_avoid) {
-            crowd->guest.after_avoid(crowd->guest.context, worker, step, chunk);
-        }
+        choose_velocities(crowd, worker, chunk);
         phase_clock_lap(&report.clock, THRONG_PHASE_AVOID);
         kernels->move(step, chunk);
         phase_clock_lap(&report.clock, THRONG_PHASE_MOVE);
@@ -123,15 +164,34 @@ static void walk_stage(void *context, int worker) {
     crowd->reports[worker] = report;
 }
 
-static CrowdStep describe_step(const Crowd *crowd, float dt, uint64_t number) {
-    const BodyStore *store = &crowd->store;
+static ThrongCrowdDef def_in_force(const Crowd *crowd) {
     ThrongCrowdDef def = crowd->world->crowd;
     def.sidestep.limit = def.sidestep.enabled ? def.sidestep.limit : 0;
+    def.avoidance = thr_avoidance_in_force(&def.avoidance);
+    def.avoidance.enabled = def.avoidance.enabled && !def.avoidance.replica;
+    if (!def.avoidance.enabled) {
+        // Nobody is blocked, and the search serves only to count the overlaps.
+        def.sidestep.blocked_speed = 0;
+        def.neighbor_radius = 2 * crowd->largest_radius;
+        def.max_neighbors = store_floats(&crowd->store, WALKER_RADIUS) ? NEIGHBORS_FOR_OVERLAPS : 1;
+    }
+    return def;
+}
+
+static bool has_own_ranges(const Crowd *crowd) {
+    return crowd->store.columns[WALKER_CONTROLS + CONTROL_RANGE] != NULL;
+}
+
+static CrowdStep describe_step(const Crowd *crowd, float dt, uint64_t number) {
+    const BodyStore *store = &crowd->store;
+    const ThrongCrowdDef def = def_in_force(crowd);
     return (CrowdStep){
         .def = def,
         .dt = dt,
         .wall_horizon = wall_horizon(crowd, dt),
         .largest_radius = crowd->largest_radius,
+        .travel_time = crowd->solve_only ? 0 : dt,
+        .least_push = def.avoidance.replica ? INFINITY : 0,
         .horizons = {1 / dt, 1 / def.time_horizon, 1 / wall_horizon(crowd, dt)},
         .seed = crowd->world->seed,
         .number = number,
@@ -141,8 +201,11 @@ static CrowdStep describe_step(const Crowd *crowd, float dt, uint64_t number) {
         .nearest = {.grid = &store->grid,
                     .ids = store_ints(store, WALKER_ID),
                     .radius = def.neighbor_radius,
-                    .limit = def.neighbor_radius > 0 ? def.max_neighbors : 0,
-                    .reach = store_floats(store, WALKER_REACH)},
+                    .limit =
+                        def.neighbor_radius > 0 || has_own_ranges(crowd) ? def.max_neighbors : 0,
+                    .reach = store_floats(store, WALKER_REACH),
+                    .presences = crowd->profiles.presences,
+                    .stances = crowd->profiles.stances},
         .id = store_ints(store, WALKER_ID),
         .radius = store_floats(store, WALKER_RADIUS),
         .speed = store_floats(store, WALKER_SPEED),
@@ -157,12 +220,15 @@ static CrowdStep describe_step(const Crowd *crowd, float dt, uint64_t number) {
         .goal_y = store_floats(store, WALKER_GOAL_Y),
         .sidestep = store_floats(store, WALKER_SIDESTEP),
         .route = store_ints(store, WALKER_ROUTE),
+        .lock = store_floats(store, WALKER_CONTROLS + CONTROL_LOCK),
     };
 }
 
 // No search goes beyond the neighbour radius, and walkers stand a diameter apart at the least.
 static float row_height_for(const Crowd *crowd, float reach) {
-    float widest = crowd->world->crowd.neighbor_radius * THR_RANGE_MARGIN * THR_RANGE_MARGIN;
+    float widest = has_own_ranges(crowd)
+                       ? INFINITY
+                       : crowd->world->crowd.neighbor_radius * THR_RANGE_MARGIN * THR_RANGE_MARGIN;
     return thr_max(thr_min(ROW_HEIGHT_PER_REACH * reach, widest), 2 * crowd->least_radius);
 }
 
@@ -209,15 +275,31 @@ static PhaseClock take_reports(Crowd *crowd) {
 }
 
 int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG_PHASE_COUNT]) {
-    Stage stages[GRID_SORT_STAGES + 1] = {
-        [GRID_SORT_STAGES] = {walk_stage, crowd, THRONG_PHASE_MOVE}};
+    Stage stages[GRID_SORT_STAGES + 2] = {0};
     thr_store_plan_sort(&crowd->store, crowd->kernels->keys, row_height(crowd), stages);
     crowd->step = describe_step(crowd, dt, number);
+    const ThrongCrowdDef *def = &crowd->step.def;
+    ProfileJob profiling = {.profiles = &crowd->profiles,
+                            .columns = crowd->store.columns + WALKER_CONTROLS,
+                            .count = crowd->store.count,
+                            .workers = crowd->world->threads,
+                            .dt = dt,
+                            .height_margin = def->avoidance.height_margin,
+                            .range = def->neighbor_radius,
+                            .own_ranges = def->avoidance.enabled};
+    int walk = GRID_SORT_STAGES;
+    if (crowd->profiles.stances) {
+        stages[walk++] =
+            (Stage){thr_profile_stage_for(crowd->world->isa), &profiling, THRONG_PHASE_NEIGHBORS};
+    }
+    stages[walk] = (Stage){walk_stage, crowd, THRONG_PHASE_MOVE};
     thr_queues_fill(crowd->queues, crowd->world->threads, thr_chunk_count(crowd->store.count));
-    const int threads = thr_team_run(thr_step_team_of(crowd->world), stages, GRID_SORT_STAGES + 1);
+    const int threads = thr_team_run(thr_step_team_of(crowd->world), stages, walk + 1);
 
     const PhaseClock clock = take_reports(crowd);
     phases_charge(phases, THRONG_PHASE_SORT, stages, GRID_SORT_STAGES);
-    phases_share_out(phases, &stages[GRID_SORT_STAGES], &clock);
+    phases_charge(phases, THRONG_PHASE_NEIGHBORS, stages + GRID_SORT_STAGES,
+                  walk - GRID_SORT_STAGES);
+    phases_share_out(phases, &stages[walk], &clock);
     return threads;
 }

@@ -4,7 +4,7 @@
 
 #include "base/phases.h"
 #include "crowd/columns.h"
-#include "crowd/step.h"
+#include "crowd/hooks.h"
 
 #define CROWD_LEAST_RADIUS 0.001
 #define CROWD_MOST_RADIUS 100.0
@@ -44,6 +44,10 @@ typedef struct Crowd {
     float row_height; // 0 until a step has measured the crowd's spacing
 
     CrowdGuest guest;
+    ThrongAvoidanceHooks hooks;
+    Views views;
+    bool solve_only; // the host does the moving
+    Profiles profiles;
 
     CrowdStep step;
     WorkQueue *queues;

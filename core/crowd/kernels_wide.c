@@ -54,7 +54,7 @@ WIDE_INLINE WideMask crowded_lanes(const CrowdStep *step, const CrowdChunk *chun
     const WideVec2 position = wide_load_body_run(step->grid->bodies + first).position;
     const WideVec2 toward = wide2_load(chunk->toward_x, chunk->toward_y, at);
     const WideFloat radius = wide_load_or(step->radius, first, step->def.radius);
-    const float gap = step->def.sidestep.blocked_gap;
+    const float gap = step->def.sidestep.blocked_gap * step->def.avoidance.radius_expansion;
     WideMask crowded = wide_first_lanes(0);
     for (int k = 0; k < step->nearest.limit && wide_any(lanes); k++) {
         const uint32_t *others = chunk->neighbors.index[k] + at;
@@ -104,7 +104,7 @@ static void WIDE_NAME(crowd_move)(const CrowdStep *step, CrowdChunk *chunk) {
         const WideVec2 velocity = wide2_load(chunk->vx, chunk->vy, at);
         const WideVec2 position =
             wide2_add_scaled(wide_load_body_run(step->grid->bodies + first).position, velocity,
-                             wide_splat(step->dt));
+                             wide_splat(step->travel_time));
         wide2_store(step->x, step->y, first, position);
         wide2_store(step->vx, step->vy, first, velocity);
 

@@ -1,13 +1,11 @@
-// The walker model, one walker at a time. docs/walkers.md says the same in words.
+// The walker model, one walker at a time; its `avoid` is in avoid.c.
+// docs/walkers.md says the same in words.
 #include "crowd/step.h"
-
-#include "base/random.h"
-#include "crowd/columns.h"
 
 static void walker_path(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker) {
     const Vec2 position = step->grid->bodies[walker].position;
     const Vec2 goal = {step->goal_x[walker], step->goal_y[walker]};
-    const bool given = step->pref_x && !isnan(step->pref_x[walker]);
+    const bool given = walker_has_pref(step, walker);
     Vec2 way = vec2_sub(goal, position);
     if (given) {
         way = (Vec2){step->pref_x[walker], step->pref_y[walker]};
@@ -31,118 +29,6 @@ static void walker_path(const CrowdStep *step, CrowdChunk *chunk, uint32_t walke
     chunk->wanted_speed[at] = given ? 0 : speed;
 }
 
-static float radius_of(const CrowdStep *step, uint32_t walker) {
-    return column_value_or(step->radius, walker, step->def.radius);
-}
-
-static bool within(Vec2 offset, float distance) {
-    return vec2_dot(offset, offset) < distance * distance;
-}
-
-// Asks the grid, since whoever overlaps need not be among the walker's neighbours.
-static bool overlaps_anyone(const CrowdStep *step, uint32_t walker) {
-    const Body *bodies = step->grid->bodies;
-    const float radius = radius_of(step, walker);
-    GridScan scan = thr_grid_scan(step->grid, bodies[walker].position,
-                                  OVERLAP_SHARE * (radius + step->largest_radius));
-    for (Span run; thr_grid_scan_next(&scan, &run);) {
-        for (uint32_t other = run.begin; other < run.end; other++) {
-            if (other != walker && within(vec2_sub(bodies[other].position, bodies[walker].position),
-                                          OVERLAP_SHARE * (radius + radius_of(step, other)))) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-// Returns how many there are, and notes whether the walker overlaps anyone.
-static int neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
-                           HalfPlane *planes) {
-    const uint32_t at = walker - chunk->walkers.begin;
-    const Body self = step->grid->bodies[walker];
-    const float radius = radius_of(step, walker);
-    bool overlaps = false;
-    float farthest_squared = 0;
-    int count = 0;
-    for (; count < step->nearest.limit; count++) {
-        const uint32_t other = chunk->neighbors.index[count][at];
-        if (other == step->grid->count) {
-            farthest_squared = step->nearest.radius * step->nearest.radius;
-            break;
-        }
-        const Body body = step->grid->bodies[other];
-        const Encounter meeting = {vec2_sub(body.position, self.position),
-                                   vec2_sub(self.velocity, body.velocity),
-                                   radius + radius_of(step, other)};
-        if (!agent_half_plane(meeting, self.velocity, step->horizons, &planes[count])) {
-            uint64_t draw =
-                thr_random(step->seed, step->id[walker], step->number, RANDOM_SEPARATION);
-            float angle = (2 * thr_random_low(draw) - 1) * (float)THR_PI;
-            planes[count] = half_plane_from_centre(meeting, self.velocity, step->horizons, angle);
-        }
-        overlaps |= within(meeting.offset, OVERLAP_SHARE * meeting.radius);
-        farthest_squared = vec2_dot(meeting.offset, meeting.offset);
-    }
-    const float overlap_range = OVERLAP_SHARE * (radius + step->largest_radius);
-    if (!overlaps && farthest_squared < overlap_range * overlap_range) {
-        overlaps = overlaps_anyone(step, walker);
-    }
-    chunk->flags[at] = overlaps ? WALKER_OVERLAPS : 0;
-    return count;
-}
-
-// Adds the walls' half-planes to the problem, and their push to its preferred velocity.
-static void add_wall_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
-                            SolverProblem *problem) {
-    const Walls *walls = &step->terrain->walls;
-    const Vec2 position = step->grid->bodies[walker].position;
-    const float radius = radius_of(step, walker);
-    const float range = radius + problem->max_speed * step->wall_horizon;
-    const Span near = thr_walls_near(walls, position);
-    for (uint32_t member = near.begin; member < near.end; member++) {
-        const WallContact contact = wall_contact(walls->segments[walls->members[member]], position);
-        if (!(contact.distance < range)) {
-            continue;
-        }
-        const float escape = (radius - contact.distance) * step->horizons.per_wall;
-        if (escape > 0) {
-            problem->preferred = vec2_add_scaled(problem->preferred, contact.normal, escape);
-        }
-        chunk->wall_contacts[problem->wall_count] = contact;
-        problem->walls[problem->wall_count++] = (HalfPlane){contact.normal, thr_min(escape, 0)};
-    }
-}
-
-void thr_walker_avoid(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker) {
-    const uint32_t at = walker - chunk->walkers.begin;
-    HalfPlane planes[THRONG_MAX_NEIGHBORS];
-    SolverProblem problem = {
-        .walls = chunk->wall_planes,
-        .agents = planes,
-        .agent_count = neighbor_planes(step, chunk, walker, planes),
-        .preferred = {chunk->preferred_x[at], chunk->preferred_y[at]},
-        .max_speed = column_value_or(step->max_speed, walker, step->def.max_speed),
-    };
-    add_wall_planes(step, chunk, walker, &problem);
-    const Vec2 velocity = thr_solve(&problem);
-
-    // The move as it will really be, rounded to the positions that floats can hold.
-    const Vec2 position = step->grid->bodies[walker].position;
-    const Vec2 move = vec2_sub(vec2_add_scaled(position, velocity, step->dt), position);
-    bool halted = false;
-    for (int i = 0; i < problem.wall_count; i++) {
-        if (half_plane_violation(problem.walls[i], velocity) > -WALL_EDGE_SPEED) {
-            chunk->flags[at] |= WALKER_ON_WALL;
-        }
-        const float gain = vec2_dot(chunk->wall_contacts[i].normal, move);
-        halted |= gain < 0 && chunk->wall_contacts[i].distance + gain <
-                                  WALL_GUARD_SHARE * radius_of(step, walker);
-    }
-    chunk->vx[at] = halted ? 0 : velocity.x;
-    chunk->vy[at] = halted ? 0 : velocity.y;
-}
-
 // Whether a neighbour stands close by on the goal's side.
 static bool is_crowded(const CrowdStep *step, const CrowdChunk *chunk, uint32_t walker) {
     const uint32_t at = walker - chunk->walkers.begin;
@@ -152,8 +38,9 @@ static bool is_crowded(const CrowdStep *step, const CrowdChunk *chunk, uint32_t 
         const uint32_t other = chunk->neighbors.index[k][at];
         const Vec2 offset = vec2_sub(bodies[other].position, bodies[walker].position);
         if (vec2_dot(offset, (Vec2){chunk->toward_x[at], chunk->toward_y[at]}) > 0 &&
-            within(offset, step->def.sidestep.blocked_gap *
-                               (radius_of(step, walker) + radius_of(step, other)))) {
+            is_within(offset, step->def.sidestep.blocked_gap *
+                                  step->def.avoidance.radius_expansion *
+                                  (walker_radius(step, walker) + walker_radius(step, other)))) {
             return true;
         }
     }
@@ -180,7 +67,8 @@ static int32_t tally_units(float value) {
 static void walker_move(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker) {
     const uint32_t at = walker - chunk->walkers.begin;
     const Vec2 velocity = {chunk->vx[at], chunk->vy[at]};
-    const Vec2 position = vec2_add_scaled(step->grid->bodies[walker].position, velocity, step->dt);
+    const Vec2 position =
+        vec2_add_scaled(step->grid->bodies[walker].position, velocity, step->travel_time);
     step->x[walker] = position.x;
     step->y[walker] = position.y;
     step->vx[walker] = velocity.x;
@@ -198,7 +86,7 @@ static void walker_move(const CrowdStep *step, CrowdChunk *chunk, uint32_t walke
     chunk->tally.overlapping += (chunk->flags[at] & WALKER_OVERLAPS) != 0;
 
     const Vec2 goal = {step->goal_x[walker], step->goal_y[walker]};
-    if (within(vec2_sub(goal, position), step->def.arrival_radius)) {
+    if (is_within(vec2_sub(goal, position), step->def.arrival_radius)) {
         chunk->tally.arrivals += thr_walker_arrive(step, walker);
     }
 }

@@ -1,8 +1,9 @@
-// What the kernels of a crowd's step work on. reference.c is the model in plain C; the *_wide.c
-// files give the same bits faster.
+// What the kernels of a crowd's step work on. reference.c and avoid.c are the model in plain C; the
+// *_wide.c files give the same bits faster.
 #ifndef THRONG_CROWD_STEP_H
 #define THRONG_CROWD_STEP_H
 
+#include "avoid/profiles.h"
 #include "avoid/solver.h"
 #include "space/nearest.h"
 #include "space/terrain.h"
@@ -24,8 +25,10 @@ typedef struct CrowdTally {
 
 // Read-only during a step. Every column is in the grid's order.
 typedef struct CrowdStep {
-    ThrongCrowdDef def;
+    ThrongCrowdDef def; // its avoidance is `given`, and not `enabled` in a replica
     float dt, wall_horizon, largest_radius;
+    float travel_time; // dt, or 0 where the host does the moving
+    float least_push;  // a wall pushes an overlapping walker out only faster than this
     Horizons horizons;
     uint64_t seed, number;
     ThrongPoint origin;
@@ -37,12 +40,27 @@ typedef struct CrowdStep {
     const float *radius, *speed, *max_speed, *pref_x, *pref_y; // each may be NULL
     float *x, *y, *vx, *vy, *goal_x, *goal_y, *sidestep;
     uint32_t *route; // NULL without a map
+    float *lock;     // NULL where nobody is ever locked
 } CrowdStep;
+
+static inline float walker_radius(const CrowdStep *step, uint32_t walker) {
+    return column_value_or(step->radius, walker, step->def.radius);
+}
+
+static inline bool walker_has_pref(const CrowdStep *step, uint32_t walker) {
+    return step->pref_x && !isnan(step->pref_x[walker]);
+}
+
+static inline bool is_within(Vec2 offset, float distance) {
+    return vec2_dot(offset, offset) < distance * distance;
+}
 
 // What `avoid` tells `move`.
 enum {
     WALKER_ON_WALL = 1,  // its new velocity is on the edge of a wall's half-plane
     WALKER_OVERLAPS = 2, // at the step's start
+    WALKER_TOUCHES = 4,  // a neighbour, then; the tuned path notes it only for locks
+    WALKER_LOCKED = 8,
 };
 
 // One worker's scratch. Arrays are indexed from the chunk's first walker.
@@ -59,6 +77,7 @@ typedef struct CrowdChunk {
     // From `avoid`.
     float vx[THR_CHUNK_ROW], vy[THR_CHUNK_ROW];
     uint32_t flags[THR_CHUNK_ROW];
+    float lock[THR_CHUNK_ROW]; // what is left of it after this step
     // From `neighbors`.
     NeighborLists neighbors;
 
@@ -66,6 +85,10 @@ typedef struct CrowdChunk {
     SolverBatch solver;
     THR_VECTOR_ALIGNED float wall_distance[SOLVER_BATCH_WALLS][THR_CHUNK_ROW];
 } CrowdChunk;
+
+static inline Vec2 chunk_preferred(const CrowdChunk *chunk, uint32_t at) {
+    return (Vec2){chunk->preferred_x[at], chunk->preferred_y[at]};
+}
 
 typedef void ChunkKernel(const CrowdStep *step, CrowdChunk *chunk);
 

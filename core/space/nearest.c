@@ -18,7 +18,8 @@ static int nearest_within(const NearestQuery *query, uint32_t self, float range,
         for (uint32_t other = run.begin; other < run.end; other++) {
             Vec2 offset = vec2_sub(bodies[other].position, bodies[self].position);
             Candidate candidate = {vec2_dot(offset, offset), query->ids[other], other};
-            if (other == self || !(candidate.distance_squared < range * range) ||
+            if (!(candidate.distance_squared < range * range) ||
+                !nearest_admits(query, self, other) ||
                 (found == query->limit && !precedes(candidate, best[found - 1]))) {
                 continue;
             }
@@ -36,17 +37,21 @@ static int nearest_within(const NearestQuery *query, uint32_t self, float range,
 void thr_nearest(const NearestQuery *query, uint32_t self, NeighborLists *lists, uint32_t at) {
     // A full list from a smaller range is the same list, so start small and double.
     Candidate best[THRONG_MAX_NEIGHBORS];
-    float range = thr_min(query->grid->shape.row_height, query->radius);
+    const bool blind = query->stances && query->stances[self].avoid == 0;
+    const float radius = blind ? 0 : nearest_range(query, self);
+    float range = thr_min(query->grid->shape.row_height, radius);
     int found = nearest_within(query, self, range, best);
-    while (found < query->limit && range < query->radius) {
-        range = thr_min(2 * range, query->radius);
+    while (found < query->limit && range < radius) {
+        range = thr_min(2 * range, radius);
         found = nearest_within(query, self, range, best);
     }
     for (int k = 0; k < query->limit; k++) {
         lists->index[k][at] = k < found ? best[k].index : query->grid->count;
     }
     bool full = found > 0 && found == query->limit;
-    query->reach[self] = full ? sqrtf(best[found - 1].distance_squared) : query->radius;
+    if (radius > 0) {
+        query->reach[self] = full ? sqrtf(best[found - 1].distance_squared) : radius;
+    }
 }
 
 void thr_nearest_chunk_reference(const NearestQuery *query, Span chunk, NeighborLists *lists) {

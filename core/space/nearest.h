@@ -3,6 +3,7 @@
 #define THRONG_SPACE_NEAREST_H
 
 #include "space/grid.h"
+#include "space/nearest_filter.h"
 #include "throng/crowd.h"
 
 typedef struct NearestQuery {
@@ -13,7 +14,21 @@ typedef struct NearestQuery {
     // Per body, how far its last search had to look. It steers the next one and is then rewritten;
     // any value from 0 up gives the same neighbours.
     float *reach;
+    // Both or neither. With them each body has a radius of its own, and sees only those it heeds.
+    const Presence *presences;
+    const Stance *stances;
 } NearestQuery;
+
+static inline float nearest_range(const NearestQuery *query, uint32_t self) {
+    return query->presences ? query->presences[self].range : query->radius;
+}
+
+// Whether `other` may be a neighbour of `self`, were it near enough.
+static inline bool nearest_admits(const NearestQuery *query, uint32_t self, uint32_t other) {
+    return other != self && (!query->presences ||
+                             (stance_heeds(query->stances[self], query->presences[other].group) &&
+                              presences_meet(query->presences[self], query->presences[other])));
+}
 
 enum {
     NEAREST_MOST_ROWS = 8

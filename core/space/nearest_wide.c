@@ -8,6 +8,7 @@
 // next begins, and the CPU overlaps them.
 #include "space/kernels_wide.h"
 #include "space/key_network_wide.h"
+#include "space/nearest_filter_wide.h"
 
 enum {
     // A tag is a segment, which is a run of consecutive bodies, and an offset within it.
@@ -32,6 +33,8 @@ enum {
 
 // How much farther than last time a body looks at first.
 #define REACH_GROWTH 1.08F
+// The squared distance of a candidate that a lane does not admit: beyond every radius.
+#define UNSEEN 1e30F
 
 // Tags as memory to broadcast from, which is cheaper than moving them out of a register.
 #define FOUR_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3
@@ -47,7 +50,8 @@ typedef int32_t CellBox __attribute__((vector_size(16)));
 
 typedef struct SearchBlock {
     WideVec2 position;
-    WideFloat range; // asked of the box; once ranked, needed of it
+    WideFloat range;  // asked of the box; once ranked, needed of it
+    WideFloat radius; // 0 in a lane that looks for nobody
     CellBox box;
     uint32_t first, lanes;
     uint32_t rows;
@@ -57,6 +61,10 @@ typedef struct SearchBlock {
     uint32_t segment_start[SEGMENTS];
     uint32_t group_body[SEGMENTS * GROUPS_PER_SEGMENT], group_tag[SEGMENTS * GROUPS_PER_SEGMENT];
     WideInt list[LONGEST_LIST];
+    // Only where the query has a filter.
+    WidePresence presence;
+    WideStance stance;
+    WideFloat last_reach;
 } SearchBlock;
 
 typedef struct Search {
@@ -85,6 +93,16 @@ WIDE_INLINE bool box_holds(CellBox outer, CellBox inner) {
     return (((Corners)(inner < outer))[0] | ((Corners)(inner > outer))[1]) == 0;
 }
 
+// Spare lanes look for nobody.
+WIDE_INLINE void open_filter(const NearestQuery *query, SearchBlock *block) {
+    block->presence = wide_load_presence_run(query->presences + block->first);
+    block->stance = wide_load_stances(query->stances + block->first, WIDE_LANE_NUMBERS);
+    const WideMask looks =
+        wide_and(wide_first_lanes(block->lanes), wide_less(wide_splat(0), block->presence.range));
+    block->stance.avoid = wide_keep_int(looks, block->stance.avoid);
+    block->radius = wide_zero_where(wide_is_zero(block->stance.avoid), block->presence.range);
+}
+
 WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t first,
                             uint32_t lanes) {
     WideVec2 position = wide_load_body_run(search->grid.bodies + first).position;
@@ -102,7 +120,12 @@ WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t f
     block->first = first;
     block->lanes = lanes;
     block->position = position;
-    block->range = wide_min(reach * REACH_GROWTH, wide_splat(search->query.radius));
+    block->radius = wide_splat(search->query.radius);
+    if (search->query.presences) {
+        open_filter(&search->query, block);
+        block->last_reach = reach;
+    }
+    block->range = wide_min(reach * REACH_GROWTH, block->radius);
     block->box = cells_around(search, block);
 }
 
@@ -148,8 +171,16 @@ WIDE_INLINE void list_candidates(const Grid *grid, SearchBlock *block) {
     block->listed = true;
 }
 
+WIDE_INLINE WideMask lanes_admit(WidePresence own, WideStance stance, const Presence *other) {
+    return wide_and(wide_stance_heeds(stance, wide_splat_int((int32_t)other->group)),
+                    wide_and(wide_less_equal(own.low, wide_splat(other->top)),
+                             wide_less_equal(wide_splat(other->low), own.top)));
+}
+
 // Returns the end of the keys, which are in sorted batches.
-WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *block, WideInt *keys) {
+WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *block,
+                                    const bool filtered, WideInt *keys) {
+    const Presence *presences = search->query.presences;
     const Body *bodies = search->grid.bodies;
     const WideVec2 position = block->position;
     const size_t groups = block->groups;
@@ -157,10 +188,17 @@ WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *blo
         WideInt batch[KEY_BATCH];
         WIDE_UNROLL
         for (size_t i = 0; i < KEY_BATCH; i++) {
-            const Body *other = bodies + block->group_body[group + i / GROUP] + i % GROUP;
+            const size_t first = block->group_body[group + i / GROUP];
+            const Body *other = bodies + first + i % GROUP;
             const int32_t *tag = TAG_VALUES + block->group_tag[group + i / GROUP] + i % GROUP;
             WideVec2 offset = {other->position.x - position.x, other->position.y - position.y};
-            batch[i] = ((WideInt)wide2_dot(offset, offset) & -TAGS) | *tag;
+            WideFloat distance_squared = wide2_dot(offset, offset);
+            if (filtered) {
+                const WideMask admit =
+                    lanes_admit(block->presence, block->stance, presences + first + i % GROUP);
+                distance_squared = wide_select(admit, distance_squared, wide_splat(UNSEEN));
+            }
+            batch[i] = ((WideInt)distance_squared & -TAGS) | *tag;
         }
         sort_key_batch(batch);
         WIDE_UNROLL
@@ -172,12 +210,12 @@ WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *blo
 }
 
 // A loop of its own: a batch and the list do not fit sixteen registers together.
-WIDE_INLINE void keep_smallest(const Search *search, const WideInt *keys, const WideInt *end,
+WIDE_INLINE void keep_smallest(const WideInt *start, const WideInt *keys, const WideInt *end,
                                SearchBlock *block, const int length) {
     WideInt list[LONGEST_LIST];
     WIDE_UNROLL
     for (int k = 0; k < length; k++) {
-        list[k] = search->empty_list[k];
+        list[k] = start[k];
     }
     for (; keys < end; keys += KEY_BATCH) {
         merge_key_batch(list, length, keys);
@@ -191,7 +229,7 @@ WIDE_INLINE void keep_smallest(const Search *search, const WideInt *keys, const 
 // False when someone nearer than a lane's last neighbour may stand outside the box.
 WIDE_INLINE bool box_sufficed(const Search *search, SearchBlock *block) {
     WideFloat last_squared = (WideFloat)(block->list[search->query.limit] | (TAGS - 1));
-    block->range = wide_min(wide_sqrt(last_squared), wide_splat(search->query.radius));
+    block->range = wide_min(wide_sqrt(last_squared), block->radius);
     return box_holds(block->box, cells_around(search, block));
 }
 
@@ -208,14 +246,37 @@ WIDE_INLINE void close_block(const Search *search, const SearchBlock *block) {
         wide_store_int(search->lists->index[k - 1] + column,
                        start + (list[k] & (SEGMENT_LENGTH - 1)));
     }
+    // One that looks for nobody keeps its reach, so as not to shrink the grid's rows.
+    const WideFloat reach =
+        search->query.presences
+            ? wide_select(wide_less(wide_splat(0), block->radius), block->range, block->last_reach)
+            : block->range;
     if (__builtin_expect(block->lanes == WIDE_LANES, 1)) {
-        wide_store(search->query.reach + block->first, block->range);
+        wide_store(search->query.reach + block->first, reach);
     } else {
-        memcpy(search->query.reach + block->first, &block->range, block->lanes * sizeof(float));
+        memcpy(search->query.reach + block->first, &reach, block->lanes * sizeof(float));
     }
     for (unsigned redo = wide_bits(tied) & ((1U << block->lanes) - 1); redo;) {
         uint32_t lane = wide_take_lane(&redo);
         thr_nearest(&search->query, block->first + lane, search->lists, column + lane);
+    }
+}
+
+// A list starts full of nobodies at the radius and just beyond. They push out whoever is out of
+// range, and tie with anyone too near the radius to judge by key.
+WIDE_INLINE WideInt first_nobody(WideFloat radius) {
+    return ((WideInt)(radius * radius) & -TAGS) | NOBODY_TAG;
+}
+
+// A body heads its own list. One that will not find itself among the candidates is put there now.
+WIDE_INLINE void start_filtered_list(SearchBlock *block, int limit) {
+    const WideMask finds_itself = wide_stance_heeds(block->stance, block->presence.group);
+    const WideMask looks = wide_less(wide_splat(0), block->radius);
+    WideInt edge = first_nobody(wide_select(looks, block->radius, wide_splat(1)));
+    block->list[0] = wide_keep_int(finds_itself, edge);
+    edge += wide_keep_int(finds_itself, wide_splat_int(TAGS));
+    for (int k = 1; k < (limit <= 10 ? 10 + LIST_EXTRA : LONGEST_LIST); k++, edge += TAGS) {
+        block->list[k] = edge;
     }
 }
 
@@ -224,15 +285,22 @@ static void WIDE_NAME(rank_blocks)(const Search *search, SearchBlock *blocks, in
     const int limit = search->query.limit;
     for (SearchBlock *block = blocks; block < blocks + count; block++) {
         WideInt keys[TAGS];
-        const WideInt *end = key_candidates(search, block, keys);
-        if (limit <= KEY_BATCH - LIST_EXTRA) {
-            keep_smallest(search, keys, end, block, KEY_BATCH);
-        } else if (limit <= 10) {
-            keep_smallest(search, keys, end, block, 10 + LIST_EXTRA);
-        } else if (limit <= 16) {
-            keep_smallest(search, keys, end, block, 16 + LIST_EXTRA);
+        const WideInt *start = search->empty_list, *end = NULL;
+        if (search->query.presences) {
+            start_filtered_list(block, limit);
+            start = block->list;
+            end = key_candidates(search, block, true, keys);
         } else {
-            keep_smallest(search, keys, end, block, LONGEST_LIST);
+            end = key_candidates(search, block, false, keys);
+        }
+        if (limit <= KEY_BATCH - LIST_EXTRA) {
+            keep_smallest(start, keys, end, block, KEY_BATCH);
+        } else if (limit <= 10) {
+            keep_smallest(start, keys, end, block, 10 + LIST_EXTRA);
+        } else if (limit <= 16) {
+            keep_smallest(start, keys, end, block, 16 + LIST_EXTRA);
+        } else {
+            keep_smallest(start, keys, end, block, LONGEST_LIST);
         }
     }
 }
@@ -281,12 +349,8 @@ static void start_search(Search *search, const NearestQuery *query, Span chunk,
                                      shape.cells_per_metre.x, shape.cells_per_metre.y};
     search->last_cell = (Quad){shape.last_column, GRID_LAST_ROW, shape.last_column, GRID_LAST_ROW};
 
-    // A list starts full of nobodies at the radius and just beyond. They push out whoever is out of
-    // range, and tie with anyone too near the radius to judge by key.
-    int32_t edge =
-        (int32_t)(thr_float_bits(query->radius * query->radius) & ~(TAGS - 1U)) | NOBODY_TAG;
     for (int k = 0; k < LONGEST_LIST; k++) {
-        search->empty_list[k] = wide_splat_int(edge + k * TAGS);
+        search->empty_list[k] = first_nobody(wide_splat(query->radius)) + k * TAGS;
     }
 }
 

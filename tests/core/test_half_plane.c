@@ -23,7 +23,7 @@ static Vec2 closing_on_edge(Encounter meeting, Vec2 velocity, HalfPlane plane) {
 TEST(two_halves_make_the_least_change_that_just_avoids_a_collision) {
     Dice dice = {1};
     for (int trial = 0; trial < 3000; trial++) {
-        Encounter meeting = {dice_direction(&dice)};
+        Encounter meeting = {dice_direction(&dice), .share = 0.5F};
         meeting.radius = dice_between(&dice, 0.2F, 1);
         meeting.offset = vec2_scale(meeting.offset, meeting.radius * dice_between(&dice, 1.05F, 6));
         meeting.closing = dice_point(&dice, 3);
@@ -48,7 +48,7 @@ TEST(two_halves_make_the_least_change_that_just_avoids_a_collision) {
 TEST(an_overlapping_pair_parts_in_one_step) {
     Dice dice = {2};
     for (int trial = 0; trial < 1000; trial++) {
-        Encounter meeting = {.offset = dice_point(&dice, 0.35F), .radius = 0.5F};
+        Encounter meeting = {.offset = dice_point(&dice, 0.35F), .radius = 0.5F, .share = 0.5F};
         meeting.closing = dice_point(&dice, 2);
         HalfPlane plane = {0};
         assert_true(agent_half_plane(meeting, meeting.closing, HORIZONS, &plane));
@@ -62,13 +62,13 @@ TEST(an_overlapping_pair_parts_in_one_step) {
 TEST(exactly_head_on_the_way_out_is_to_the_right) {
     HalfPlane plane = {0};
     assert_true(
-        agent_half_plane((Encounter){{2, 0}, {2, 0}, 0.5F}, (Vec2){1, 0}, HORIZONS, &plane));
+        agent_half_plane((Encounter){{2, 0}, {2, 0}, 0.5F, 0.5F}, (Vec2){1, 0}, HORIZONS, &plane));
     CHECK_NEAR(plane.normal.x, -0.25, 1e-6);
     CHECK_NEAR(plane.normal.y, -sqrt(1 - 0.25 * 0.25), 1e-6);
 }
 
 TEST(two_on_one_point_part_in_the_direction_given) {
-    const Encounter stacked = {.radius = 0.5F};
+    const Encounter stacked = {.radius = 0.5F, .share = 0.5F};
     HalfPlane plane = {0};
     assert_false(agent_half_plane(stacked, (Vec2){0, 0}, HORIZONS, &plane));
     plane = half_plane_from_centre(stacked, (Vec2){0, 0}, HORIZONS, (float)(THR_PI / 2));

@@ -89,7 +89,7 @@ TEST(a_bad_table_is_refused_by_line_and_cause) {
         {"x (cm),y\n1,2\n", "agents.csv:1:", "must be in m"},
         {"x,y,goal_x\n1,2,3\n", "agents.csv:1:", "go together"},
         {"x,y,goal_x,goal_y\n1,2,3,\n", "agents.csv:2:", "both or neither"},
-        {"x,y,weight\n1,2,1\n", "agents.csv:1:", "avoidance control"},
+        {"x,y,weight\n1,2,-1\n", "agents.csv:2:", "weight is -1"},
         {"x,y\n", "agents.csv", "no rows"},
         {"", "agents.csv", "no header"},
     };

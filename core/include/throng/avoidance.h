@@ -27,6 +27,7 @@ typedef struct ThrongAvoidance {
     float full_weight_for; // it counts as of weight 1
     float lingers_for;     // switched off, it is still avoided; switching it off sets this
     float locked_for;      // it keeps its velocity
+    uint64_t reserved[2];
 } ThrongAvoidance;
 
 // Enabled, of weight 0.5, in group 1, avoiding all, at z 0 and of half-height 0.9.
@@ -42,6 +43,7 @@ typedef struct ThrongAvoidanceDef {
     float lock_after_avoid; // how long a velocity is kept that others diverted
     float lock_after_clean; // and one that they did not
     float time_to_live;     // how long an agent is still avoided after it is switched off
+    uint64_t reserved[4];
 } ThrongAvoidanceDef;
 
 // Switched on, with no expansion, locks or time to live, and a height margin of 0.1.
@@ -88,18 +90,23 @@ typedef struct ThrongAvoidanceView {
     bool avoiding; // a neighbour ruled the preferred velocity out; else the way was clear
     bool locked;   // it kept its velocity because of a lock
     uint32_t wall_count, neighbor_count;
+    uint64_t reserved[2];
     ThrongHalfPlane walls[THRONG_MAX_VIEWED_WALLS];       // the tightest, where there are more
     ThrongViewedNeighbor neighbors[THRONG_MAX_NEIGHBORS]; // nearest first
 } ThrongAvoidanceView;
 
-// Switches the debug view on or off, in any world and between any two steps. While it is on, steps
-// are slower and keep about 140 bytes a walker and 40 for each of max_neighbors. It changes no
-// result.
-bool throng_world_keep_views(ThrongWorld *world, bool keep, ThrongError *error);
+// Switches the debug view on for the walkers with ids below `count`, in any world and between any
+// two steps: SIZE_MAX is all of them, and 0 none. Each takes some time in every step, 160 bytes,
+// and 40 more for each of max_neighbors. It changes no result.
+bool throng_world_keep_views(ThrongWorld *world, size_t count, ThrongError *error);
 
-// Copies out the last step's views of the walkers with ids from `first` on. That of a walker that
-// has taken no step since the view was switched on, or since a restore, is zeroed.
-bool throng_world_read_views(const ThrongWorld *world, size_t first, size_t count,
+// The same for `count` chosen ids, which rise and are copied. It replaces any earlier choice.
+bool throng_world_keep_views_of(ThrongWorld *world, const uint32_t *ids, size_t count,
+                                ThrongError *error);
+
+// Copies out the views of the same walkers as throng_world_read_walkers would, each from the last
+// step that it took. One is zeroed unless its walker has taken a step with its view on.
+bool throng_world_read_views(ThrongWorld *world, size_t first, size_t count,
                              ThrongAvoidanceView *views, ThrongError *error);
 
 // Some of a step's walkers, in no order. It lasts until the hook returns.
@@ -110,6 +117,7 @@ typedef struct ThrongVelocityBatch {
     const uint32_t *ids;
     const float *preferred_vx, *preferred_vy;
     float *vx, *vy; // for the hook to change
+    uint64_t reserved[8];
 } ThrongVelocityBatch;
 
 // Runs on the step's threads, several at once, and may call nothing on the world. For one result on
@@ -122,10 +130,12 @@ typedef struct ThrongAvoidanceHooks {
     ThrongVelocityHook *solve;  // replaces the solver; its velocities start as the preferred ones
     ThrongVelocityHook *adjust; // sees the new velocities before the move
     void *user;
+    uint64_t reserved[4];
 } ThrongAvoidanceHooks;
 
 // Sets the walkers' hooks between steps. NULL takes both away.
-void throng_world_set_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks);
+bool throng_world_set_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks,
+                            ThrongError *error);
 
 // Inside a hook: what the batch's walker `index` faces. Its chosen velocity is the batch's, as it
 // is now. False for an index beyond the batch.

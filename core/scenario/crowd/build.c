@@ -1,7 +1,7 @@
 #include "scenario/crowd/build.h"
 
-#include "crowd/crowd.h"
 #include "world/routing.h"
+#include "world/world.h"
 
 bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, float pace) {
     ThrongWalker walker = throng_default_walker(&build->settings->crowd.def, start.x, start.y);
@@ -12,6 +12,9 @@ bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, fl
     double speed = fminf(walker.speed, walker.max_speed);
     walker.vx = distance > 0 ? (float)(dx / distance * speed) : 0;
     walker.vy = distance > 0 ? (float)(dy / distance * speed) : 0;
+    if (build->settings->crowd.mixed_controls) {
+        thr_mix_controls(build->settings->seed, build->world->crowd.store.count, &walker.avoidance);
+    }
     return throng_world_add_walkers(build->world, &walker, 1, build->error);
 }
 

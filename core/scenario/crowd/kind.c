@@ -1,4 +1,5 @@
 // The [crowd] section, and the walkers' dump.
+#include "scenario/control_cells.h"
 #include "scenario/crowd/build.h"
 #include "scenario/write.h"
 #include "world/routing.h"
@@ -36,6 +37,7 @@ static const Key KEYS[] = {
     {"lock_after_avoid", FIELD(crowd.def.avoidance.lock_after_avoid), VALUE_FLOAT},
     {"lock_after_clean", FIELD(crowd.def.avoidance.lock_after_clean), VALUE_FLOAT},
     {"time_to_live", FIELD(crowd.def.avoidance.time_to_live), VALUE_FLOAT},
+    {"mixed_controls", FIELD(crowd.mixed_controls), VALUE_SWITCH},
 };
 
 static void set_defaults(Settings *settings) {
@@ -91,15 +93,19 @@ static char *put_walker(char *out, const ThrongWorld *world, const void *batch, 
         out = isnan(length) ? stpcpy(out, ",") : put_cell(out, 0, length);
     }
     if (walker->has_pref) {
-        return put_cell(put_cell(out, 0, walker->pref_vx), 0, walker->pref_vy);
+        out = put_cell(put_cell(out, 0, walker->pref_vx), 0, walker->pref_vy);
+    } else if (any_has_pref(world)) {
+        out = stpcpy(out, ",,");
     }
-    return any_has_pref(world) ? stpcpy(out, ",,") : out;
+    return thr_put_controls(out, world->crowd.store.columns + WALKER_CONTROLS, &walker->avoidance);
 }
 
 static bool write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
-    (void)fprintf(stream, "id,x,y,vx,vy,goal_x,goal_y,radius,speed,max_speed,sidestep_angle%s%s\n",
+    (void)fprintf(stream, "id,x,y,vx,vy,goal_x,goal_y,radius,speed,max_speed,sidestep_angle%s%s",
                   world->terrain.dumps_route_lengths ? ",route_length" : "",
                   any_has_pref(world) ? ",pref_vx,pref_vy" : "");
+    thr_write_control_names(world->crowd.store.columns + WALKER_CONTROLS, stream);
+    (void)fputc('\n', stream);
     WalkerBatch batch;
     return thr_write_rows(world, (RowSource){read_walkers, put_walker, &batch}, stream, error);
 }

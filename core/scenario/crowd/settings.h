@@ -12,6 +12,7 @@ typedef enum Layout {
 typedef struct CrowdSettings {
     ThrongCrowdDef def;
     int layout, on_arrival;
+    bool mixed_controls;
     double density;
     uint64_t destinations;
     char agents_file[SETTING_TEXT_ROOM], walls_file[SETTING_TEXT_ROOM];

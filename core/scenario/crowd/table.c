@@ -1,4 +1,5 @@
 // A crowd's agents_file.
+#include "scenario/control_cells.h"
 #include "scenario/crowd/build.h"
 
 enum {
@@ -16,7 +17,7 @@ enum {
     SIDESTEP_ANGLE,
 };
 
-static const ColumnSpec WALKER_COLUMNS[] = {
+static const ColumnSpec OWN_COLUMNS[] = {
     [X] = {"x", COLUMN_REQUIRED, "m"},
     [Y] = {"y", COLUMN_REQUIRED, "m"},
     [VX] = {"vx", COLUMN_OPTIONAL, "m/s"},
@@ -31,15 +32,8 @@ static const ColumnSpec WALKER_COLUMNS[] = {
     [SIDESTEP_ANGLE] = {"sidestep_angle", COLUMN_OPTIONAL, "rad"},
     {"id", COLUMN_SKIPPED, NULL},
     {"route_length", COLUMN_SKIPPED, NULL},
-    {"neighbor_radius", COLUMN_RESERVED, NULL},
-    {"weight", COLUMN_RESERVED, NULL},
-    {"group", COLUMN_RESERVED, NULL},
-    {"avoid", COLUMN_RESERVED, NULL},
-    {"ignore", COLUMN_RESERVED, NULL},
-    {"z", COLUMN_RESERVED, NULL},
-    {"half_height", COLUMN_RESERVED, NULL},
-    {"enabled", COLUMN_RESERVED, NULL},
 };
+_Static_assert(THR_COUNT(OWN_COLUMNS) + CONTROL_CELLS <= TABLE_MOST_COLUMNS, "a table holds them");
 
 static ThrongWalker walker_in_row(const Build *build, size_t row) {
     const Table *table = &build->agents;
@@ -65,8 +59,13 @@ static bool plan_from_table(Build *build) {
             build,
             "skipping destinations and density: the agents_file gives the walkers and their goals");
     }
-    bool read = thr_build_read_agents(build, build->settings->crowd.agents_file, WALKER_COLUMNS,
-                                      THR_COUNT(WALKER_COLUMNS));
+    if (build->settings->crowd.mixed_controls) {
+        thr_build_note(build,
+                       "skipping mixed_controls: the agents_file gives the walkers' controls");
+    }
+    ColumnSpec columns[TABLE_MOST_COLUMNS];
+    const size_t count = thr_columns_with_controls(OWN_COLUMNS, THR_COUNT(OWN_COLUMNS), columns);
+    bool read = thr_build_read_agents(build, build->settings->crowd.agents_file, columns, count);
     for (size_t row = 0; read && row < build->count; row++) {
         const ThrongWalker walker = walker_in_row(build, row);
         read = thr_build_include(build, &build->agents, row, walker.x, walker.y) &&
@@ -77,8 +76,10 @@ static bool plan_from_table(Build *build) {
 
 static bool fill_from_table(Build *build) {
     for (size_t row = 0; row < build->count; row++) {
-        const ThrongWalker walker = walker_in_row(build, row);
-        if (!throng_world_add_walkers(build->world, &walker, 1, build->error)) {
+        ThrongWalker walker = walker_in_row(build, row);
+        if (!thr_controls_in_row(&build->agents, row, THR_COUNT(OWN_COLUMNS), &walker.avoidance,
+                                 build->error) ||
+            !throng_world_add_walkers(build->world, &walker, 1, build->error)) {
             return build_placed(build, thr_table_blame(&build->agents, row, build->error));
         }
     }

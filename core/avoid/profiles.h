@@ -1,0 +1,66 @@
+// A step's view of the controls: what each agent's columns come to, in the grid's order.
+#ifndef THRONG_AVOID_PROFILES_H
+#define THRONG_AVOID_PROFILES_H
+
+#include "avoid/controls.h"
+#include "space/nearest_filter.h"
+
+// What is left of a timer within this share of a step is rounding.
+#define TIMER_SLACK 0x1p-6F
+
+static inline float thr_count_down(float seconds, float dt) {
+    const float left = seconds - dt;
+    return TIMER_SLACK * dt < left ? left : 0;
+}
+
+typedef struct Profiles {
+    Presence *presences; // both are NULL until a control says who avoids whom
+    Stance *stances;
+    uint32_t capacity;
+    Block block;
+} Profiles;
+
+// Makes the profiles exist if the store's controls, from column `first` on, call for them, and the
+// lock's column if the settings do.
+bool thr_profiles_prepare(Profiles *profiles, BodyStore *store, int first,
+                          const ThrongWorldDef *world, ThrongError *error);
+
+// The stage between a sort and the first search. It also counts down the timers that others'
+// searches depend on, which no later stage could do without a race.
+typedef struct ProfileJob {
+    const Profiles *profiles;
+    Word *const *columns; // from the first control on
+    uint32_t count;
+    int workers;
+    float dt, height_margin;
+    float range;     // of an agent with none of its own
+    bool own_ranges; // false where that one is everybody's
+} ProfileJob;
+
+// The stage for an instruction set. Its context is a ProfileJob.
+StageWork *thr_profile_stage_for(ThrongIsa isa);
+
+typedef struct ProfileKernels {
+    StageWork *stage;
+} ProfileKernels;
+
+extern const ProfileKernels thr_profile_kernels_reference, thr_profile_kernels_sse2,
+    thr_profile_kernels_avx2, thr_profile_kernels_avx512;
+
+// A worker's rows, which start on a chunk. Worker 0 also gets the profile of "nobody" to write.
+Span thr_profile_rows(const ProfileJob *job, int worker);
+
+void thr_profile_row(const ProfileJob *job, uint32_t row);
+
+// The part of avoiding `other` that falls to `self`.
+static inline float thr_share_against(const Presence *presences, const Stance *stances,
+                                      uint32_t self, uint32_t other) {
+    if (!stances) {
+        return 0.5F;
+    }
+    return stance_heeds(stances[other], presences[self].group)
+               ? stances[self].yield / (stances[self].yield + stances[other].yield)
+               : 1;
+}
+
+#endif

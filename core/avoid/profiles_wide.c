@@ -1,0 +1,72 @@
+// The stage of profiles.c, a vector of agents at a time.
+#include "avoid/profiles_wide.h"
+
+WIDE_INLINE WideInt control_bits(const ProfileJob *job, ControlColumn column, uint32_t row) {
+    return job->columns[column]
+               ? wide_load_int((const uint32_t *)job->columns[column] + row)
+               : wide_splat_int((int32_t)thr_control_usual_value(column, job->range));
+}
+
+WIDE_INLINE WideFloat control_value(const ProfileJob *job, ControlColumn column, uint32_t row) {
+    return (WideFloat)control_bits(job, column, row);
+}
+
+WIDE_INLINE WideMask run_timer(const ProfileJob *job, ControlColumn column, uint32_t row) {
+    const WideFloat seconds = control_value(job, column, row);
+    const WideMask running = wide_less(wide_splat(0), seconds);
+    if (wide_any(running)) {
+        wide_store((float *)job->columns[column] + row,
+                   wide_select(running, wide_count_down(seconds, job->dt), seconds));
+    }
+    return running;
+}
+
+// A record of four fields for each lane. Loading records transposes them, and so does loading the
+// fields' quarters as if they were records.
+WIDE_INLINE void store_records(void *to, const WideFloat fields[4]) {
+    enum {
+        QUADS = WIDE_LANES / 4
+    };
+    uint32_t index[WIDE_LANES];
+    WIDE_UNROLL
+    for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
+        index[lane] = lane % 4 * QUADS + lane / 4;
+    }
+    WideFloat records[4];
+    wide_load_records(fields, index, records);
+    WIDE_UNROLL
+    for (size_t lane = 0; lane < WIDE_LANES; lane++) {
+        memcpy((Quad *)to + lane, (const Quad *)&records[lane % 4] + lane / 4, sizeof(Quad));
+    }
+}
+
+static void WIDE_NAME(profile_stage)(void *context, int worker) {
+    const ProfileJob *job = context;
+    const Span rows = thr_profile_rows(job, worker);
+    const WideFloat zero = wide_splat(0);
+    uint32_t row = rows.begin;
+    for (; row + WIDE_LANES <= rows.end; row += WIDE_LANES) {
+        const WideMask enabled = wide_less(control_value(job, CONTROL_LINGER, row), zero);
+        const WideMask present = wide_or(enabled, run_timer(job, CONTROL_LINGER, row));
+        const WideMask forced = run_timer(job, CONTROL_FULL_WEIGHT, row);
+        const WideFloat z = control_value(job, CONTROL_Z, row);
+        const WideFloat half =
+            control_value(job, CONTROL_HALF_HEIGHT, row) + 0.5F * job->height_margin;
+        const WideFloat yield = 1 - control_value(job, CONTROL_WEIGHT, row);
+        const WideMask yields = wide_and(wide_and_not(enabled, forced), wide_less(zero, yield));
+        const WideFloat presence[4] = {
+            z - half, z + half,
+            (WideFloat)wide_keep_int(present, control_bits(job, CONTROL_GROUP, row)),
+            job->own_ranges ? control_value(job, CONTROL_RANGE, row) : wide_splat(job->range)};
+        const WideFloat stance[4] = {
+            (WideFloat)wide_keep_int(yields, control_bits(job, CONTROL_AVOID, row)),
+            control_value(job, CONTROL_IGNORE, row), yield, zero};
+        store_records(job->profiles->presences + row, presence);
+        store_records(job->profiles->stances + row, stance);
+    }
+    for (; row < rows.end; row++) {
+        thr_profile_row(job, row);
+    }
+}
+
+const ProfileKernels WIDE_NAME(thr_profile_kernels) = {WIDE_NAME(profile_stage)};

@@ -1,0 +1,188 @@
+// A walker's new velocity, one walker at a time. avoid_wide.c mirrors it.
+#include "crowd/avoid.h"
+
+#include "base/random.h"
+
+// Of those whom its controls have it avoid. Asks the grid, since whoever overlaps need not be among
+// the walker's neighbours.
+static bool overlaps_anyone(const CrowdStep *step, uint32_t walker) {
+    const Body *bodies = step->grid->bodies;
+    const float radius = walker_radius(step, walker);
+    GridScan scan = thr_grid_scan(step->grid, bodies[walker].position,
+                                  OVERLAP_SHARE * (radius + step->largest_radius));
+    for (Span run; thr_grid_scan_next(&scan, &run);) {
+        for (uint32_t other = run.begin; other < run.end; other++) {
+            if (nearest_admits(&step->nearest, walker, other) &&
+                is_within(vec2_sub(bodies[other].position, bodies[walker].position),
+                          OVERLAP_SHARE * (radius + walker_radius(step, other)))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+Encounter thr_walker_encounter(const CrowdStep *step, uint32_t walker, uint32_t other) {
+    const Body self = step->grid->bodies[walker], body = step->grid->bodies[other];
+    return (Encounter){
+        vec2_sub(body.position, self.position), vec2_sub(self.velocity, body.velocity),
+        (walker_radius(step, walker) + walker_radius(step, other)) *
+            step->def.avoidance.radius_expansion,
+        thr_share_against(step->nearest.presences, step->nearest.stances, walker, other)};
+}
+
+// Also notes whether the walker touches or overlaps anyone.
+static void add_neighbor_planes(const CrowdStep *step, const CrowdChunk *chunk, uint32_t walker,
+                                WalkerProblem *problem) {
+    const uint32_t at = walker - chunk->walkers.begin;
+    const Vec2 velocity = step->grid->bodies[walker].velocity;
+    const float radius = walker_radius(step, walker), range = nearest_range(&step->nearest, walker);
+    bool overlaps = false, touches = false;
+    float farthest_squared = 0;
+    int count = 0;
+    for (; count < step->nearest.limit; count++) {
+        const uint32_t other = chunk->neighbors.index[count][at];
+        if (other == step->grid->count) {
+            farthest_squared = range * range;
+            break;
+        }
+        const Encounter meeting = thr_walker_encounter(step, walker, other);
+        HalfPlane *plane = &problem->planes[count];
+        if (!agent_half_plane(meeting, velocity, step->horizons, plane)) {
+            uint64_t draw =
+                thr_random(step->seed, step->id[walker], step->number, RANDOM_SEPARATION);
+            float angle = (2 * thr_random_low(draw) - 1) * (float)THR_PI;
+            *plane = half_plane_from_centre(meeting, velocity, step->horizons, angle);
+        }
+        const float both = radius + walker_radius(step, other);
+        touches |= is_within(meeting.offset, both);
+        overlaps |= is_within(meeting.offset, OVERLAP_SHARE * both);
+        farthest_squared = vec2_dot(meeting.offset, meeting.offset);
+    }
+    const float overlap_range = OVERLAP_SHARE * (radius + step->largest_radius);
+    if (!overlaps && farthest_squared < overlap_range * overlap_range) {
+        overlaps = overlaps_anyone(step, walker);
+    }
+    problem->solver.agent_count = step->def.avoidance.enabled ? count : 0;
+    problem->flags = (overlaps ? WALKER_OVERLAPS : 0U) | (touches ? WALKER_TOUCHES : 0U);
+}
+
+// Adds the walls' half-planes to the problem, and their push to its preferred velocity.
+static void add_wall_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
+                            SolverProblem *problem) {
+    const Walls *walls = &step->terrain->walls;
+    const Vec2 position = step->grid->bodies[walker].position;
+    const float radius = walker_radius(step, walker);
+    const float range = radius + problem->max_speed * step->wall_horizon;
+    const Span near = thr_walls_near(walls, position);
+    for (uint32_t member = near.begin; member < near.end; member++) {
+        const WallContact contact = wall_contact(walls->segments[walls->members[member]], position);
+        if (!(contact.distance < range)) {
+            continue;
+        }
+        const float escape = (radius - contact.distance) * step->horizons.per_wall;
+        if (escape > step->least_push) {
+            problem->preferred = vec2_add_scaled(problem->preferred, contact.normal, escape);
+        }
+        chunk->wall_contacts[problem->wall_count] = contact;
+        problem->walls[problem->wall_count++] = (HalfPlane){contact.normal, thr_min(escape, 0)};
+    }
+}
+
+static SolverProblem walls_problem(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
+                                   Vec2 preferred) {
+    SolverProblem problem = {
+        .walls = chunk->wall_planes,
+        .preferred = preferred,
+        .max_speed = column_value_or(step->max_speed, walker, step->def.max_speed),
+    };
+    add_wall_planes(step, chunk, walker, &problem);
+    return problem;
+}
+
+void thr_walker_pose(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker, Vec2 preferred,
+                     WalkerProblem *problem) {
+    problem->solver = walls_problem(step, chunk, walker, preferred);
+    problem->solver.agents = problem->planes;
+    add_neighbor_planes(step, chunk, walker, problem);
+}
+
+static bool on_a_wall(const SolverProblem *problem, Vec2 velocity) {
+    bool on_wall = false;
+    for (int i = 0; i < problem->wall_count; i++) {
+        on_wall |= half_plane_violation(problem->walls[i], velocity) > -WALL_EDGE_SPEED;
+    }
+    return on_wall;
+}
+
+// Returns whether the walker keeps its velocity, and sets what is left of its lock.
+static bool follow_lock(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
+                        const WalkerProblem *problem) {
+    const ThrongAvoidanceDef *def = &step->def.avoidance;
+    const uint32_t at = walker - chunk->walkers.begin;
+    const Vec2 held = step->grid->bodies[walker].velocity;
+    const bool heeds =
+        def->enabled && (!step->nearest.stances || step->nearest.stances[walker].avoid != 0);
+    // Locked within a step of its goal, it would overshoot for ever.
+    const bool arriving =
+        !walker_has_pref(step, walker) &&
+        chunk->wanted_speed[at] < column_value_or(step->speed, walker, step->def.speed);
+    const float limit = THR_RANGE_MARGIN * problem->solver.max_speed;
+    const bool locked = heeds && step->lock[walker] > 0 && !(problem->flags & WALKER_TOUCHES) &&
+                        !arriving && vec2_dot(held, held) <= limit * limit &&
+                        !on_a_wall(&problem->solver, held);
+    const float fresh = thr_is_diverted(&problem->solver, chunk_preferred(chunk, at))
+                            ? def->lock_after_avoid
+                            : def->lock_after_clean;
+    chunk->lock[at] = heeds ? thr_count_down(locked ? step->lock[walker] : fresh, step->dt) : 0;
+    return locked;
+}
+
+static void keep_off_walls(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
+                           const SolverProblem *problem, Vec2 velocity) {
+    const uint32_t at = walker - chunk->walkers.begin;
+    // The move as it will really be, rounded to the positions that floats can hold.
+    const Vec2 position = step->grid->bodies[walker].position;
+    const Vec2 move = vec2_sub(vec2_add_scaled(position, velocity, step->dt), position);
+    bool halted = false;
+    for (int i = 0; i < problem->wall_count; i++) {
+        const float gain = vec2_dot(chunk->wall_contacts[i].normal, move);
+        halted |= gain < 0 && chunk->wall_contacts[i].distance + gain <
+                                  WALL_GUARD_SHARE * walker_radius(step, walker);
+    }
+    chunk->flags[at] &= ~(uint32_t)WALKER_ON_WALL;
+    chunk->flags[at] |= on_a_wall(problem, velocity) ? WALKER_ON_WALL : 0U;
+    chunk->vx[at] = halted ? 0 : velocity.x;
+    chunk->vy[at] = halted ? 0 : velocity.y;
+}
+
+static void settle(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
+                   const WalkerProblem *problem, Vec2 solved) {
+    const bool locked = step->lock && follow_lock(step, chunk, walker, problem);
+    chunk->flags[walker - chunk->walkers.begin] = problem->flags | (locked ? WALKER_LOCKED : 0U);
+    keep_off_walls(step, chunk, walker, &problem->solver,
+                   locked ? step->grid->bodies[walker].velocity : solved);
+}
+
+void thr_walker_avoid(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker) {
+    WalkerProblem problem;
+    thr_walker_pose(step, chunk, walker, chunk_preferred(chunk, walker - chunk->walkers.begin),
+                    &problem);
+    settle(step, chunk, walker, &problem, thr_solve(&problem.solver));
+}
+
+void thr_walker_take_answer(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
+                            Vec2 answer) {
+    WalkerProblem problem;
+    thr_walker_pose(step, chunk, walker, answer, &problem);
+    SolverProblem walls_alone = problem.solver;
+    walls_alone.agent_count = 0;
+    settle(step, chunk, walker, &problem, thr_solve(&walls_alone));
+}
+
+void thr_walker_hold_to_walls(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker,
+                              Vec2 velocity) {
+    SolverProblem problem = walls_problem(step, chunk, walker, velocity);
+    problem.preferred = velocity; // it has had the walls' push once
+    keep_off_walls(step, chunk, walker, &problem, thr_solve(&problem));
+}

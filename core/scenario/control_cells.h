@@ -1,0 +1,36 @@
+// The avoidance controls in a table of agents and in a dump, the same for walkers and cars.
+#ifndef THRONG_SCENARIO_CONTROL_CELLS_H
+#define THRONG_SCENARIO_CONTROL_CELLS_H
+
+#include "avoid/controls.h"
+#include "scenario/table.h"
+
+// Counted from a table's first control.
+enum {
+    CELL_NEIGHBOR_RADIUS,
+    CELL_WEIGHT,
+    CELL_GROUP,
+    CELL_AVOID,
+    CELL_IGNORE,
+    CELL_Z,
+    CELL_HALF_HEIGHT,
+    CELL_ENABLED,
+    CELL_LINGERS_FOR,
+    CELL_FULL_WEIGHT_FOR,
+    CELL_LOCKED_FOR,
+    CONTROL_CELLS
+};
+
+// Copies a kind's own `count` columns and puts the controls after them. Returns how many there are.
+size_t thr_columns_with_controls(const ColumnSpec *own, size_t count,
+                                 ColumnSpec all[TABLE_MOST_COLUMNS]);
+
+// Changes those of the controls that the row gives. An error names no place, and is of item 0.
+bool thr_controls_in_row(const Table *table, size_t row, int first, ThrongAvoidance *controls,
+                         ThrongError *error);
+
+// A dump has only the controls that exist among `columns`, a store's from its first control on.
+void thr_write_control_names(Word *const *columns, FILE *stream);
+char *thr_put_controls(char *out, Word *const *columns, const ThrongAvoidance *controls);
+
+#endif

@@ -1,0 +1,39 @@
+// nearest_filter.h for every lane at once.
+#ifndef THRONG_SPACE_NEAREST_FILTER_WIDE_H
+#define THRONG_SPACE_NEAREST_FILTER_WIDE_H
+
+#include "base/wide.h"
+#include "space/nearest_filter.h"
+
+typedef struct WidePresence {
+    WideFloat low, top;
+    WideInt group;
+    WideFloat range;
+} WidePresence;
+
+typedef struct WideStance {
+    WideInt avoid, ignore;
+    WideFloat yield;
+} WideStance;
+
+WIDE_INLINE WidePresence wide_load_presence_run(const Presence *first) {
+    WideFloat fields[4];
+    wide_load_records(first, WIDE_LANE_NUMBERS, fields);
+    return (WidePresence){fields[0], fields[1], (WideInt)fields[2], fields[3]};
+}
+
+WIDE_INLINE WideStance wide_load_stances(const Stance *stances, const uint32_t *index) {
+    WideFloat fields[4];
+    wide_load_records(stances, index, fields);
+    return (WideStance){(WideInt)fields[0], (WideInt)fields[1], fields[2]};
+}
+
+WIDE_INLINE WideMask wide_is_zero(WideInt value) {
+    return wide_int_equal(value, wide_splat_int(0));
+}
+
+WIDE_INLINE WideMask wide_stance_heeds(WideStance stance, WideInt group) {
+    return wide_and_not(wide_is_zero(group & stance.ignore), wide_is_zero(group & stance.avoid));
+}
+
+#endif

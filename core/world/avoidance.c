@@ -1,0 +1,94 @@
+// The calls of throng/avoidance.h that act on a world.
+#include "base/contract.h"
+#include "world/world.h"
+
+ThrongAvoidanceDef throng_world_avoidance(const ThrongWorld *world) {
+    return thr_avoidance_in_force(&world->def.crowd.avoidance);
+}
+
+bool throng_world_set_avoidance(ThrongWorld *world, const ThrongAvoidanceDef *def,
+                                ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN(def, error) ||
+        !thr_check_avoidance_def(def, error)) {
+        return false;
+    }
+    if (world->def.crowd.avoidance.replica && !def->replica) {
+        return THR_REFUSE(error, "a replica has avoidance off for good; create another world");
+    }
+    world->def.crowd.avoidance = thr_avoidance_in_force(def);
+    return true;
+}
+
+bool throng_world_set_time_horizon(ThrongWorld *world, float seconds, ThrongError *error) {
+    if (!THR_GIVEN(world, error)) {
+        return false;
+    }
+    ThrongCrowdDef def = world->def.crowd;
+    def.time_horizon = seconds;
+    if (!throng_check_crowd_def(&def, error)) {
+        return false;
+    }
+    world->def.crowd.time_horizon = seconds;
+    return true;
+}
+
+bool throng_world_solve(ThrongWorld *world, float dt, ThrongError *error) {
+    if (!THR_GIVEN(world, error)) {
+        return false;
+    }
+    if (throng_world_agent_count(world) > world->crowd.store.count) {
+        return THR_REFUSE(error, "only walkers can be solved without moving; step this world");
+    }
+    world->crowd.solve_only = true;
+    const bool solved = throng_world_step(world, dt, error);
+    world->crowd.solve_only = false;
+    return solved;
+}
+
+bool throng_world_keep_views(ThrongWorld *world, size_t count, ThrongError *error) {
+    if (!THR_GIVEN(world, error)) {
+        return false;
+    }
+    const size_t capacity = world->crowd.store.capacity;
+    return thr_views_choose(&world->crowd.views, &world->def, NULL,
+                            count < capacity ? count : capacity, error);
+}
+
+bool throng_world_keep_views_of(ThrongWorld *world, const uint32_t *ids, size_t count,
+                                ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(ids, count, error)) {
+        return false;
+    }
+    for (size_t i = 1; i < count; i++) {
+        if (ids[i] <= ids[i - 1]) {
+            thr_set_error(error, THRONG_BAD_INPUT, "id %u follows %u; the ids must rise", ids[i],
+                          ids[i - 1]);
+            return thr_fail_item(error, i);
+        }
+    }
+    return thr_views_choose(&world->crowd.views, &world->def, ids, count, error);
+}
+
+bool throng_world_read_views(ThrongWorld *world, size_t first, size_t count,
+                             ThrongAvoidanceView *views, ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(views, count, error)) {
+        return false;
+    }
+    BodyStore *store = &world->crowd.store;
+    const uint32_t *rows = thr_store_rows(store, &world->def.allocator, first, count, error);
+    for (size_t i = 0; rows && i < count; i++) {
+        thr_views_read(&world->crowd.views, store_ints(store, WALKER_ID)[rows[first + i]],
+                       &views[i]);
+    }
+    return rows != NULL;
+}
+
+bool throng_world_set_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks,
+                            ThrongError *error) {
+    if (!THR_GIVEN(world, error) ||
+        (hooks && !THR_RESERVE_IS_CLEAR(hooks, ThrongAvoidanceHooks, error))) {
+        return false;
+    }
+    world->crowd.hooks = hooks ? *hooks : (ThrongAvoidanceHooks){0};
+    return true;
+}
