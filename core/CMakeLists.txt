@@ -19,6 +19,7 @@ set(kernels space/grid_keys_wide.c space/nearest_wide.c space/rays_wide.c avoid/
 include(crowd/files.cmake)
 include(cars/files.cmake)
 include(ghosts/files.cmake)
+include(city/files.cmake)
 list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY THRONG_KERNELS ${kernels})
 

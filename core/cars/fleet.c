@@ -166,6 +166,9 @@ static void drive_stage(void *context, int worker) {
         fleet->kernels->rays(step, chunk);
         phase_clock_lap(&clock, THRONG_PHASE_RAYS);
         fleet->driver->drive(step, chunk);
+        if (fleet->guest.after_drive) {
+            fleet->guest.after_drive(fleet->guest.context, worker, chunk);
+        }
         phase_clock_lap(&clock, THRONG_PHASE_DRIVE);
         fleet->kernels->move(step, chunk);
         thr_cars_reenter(step, chunk);
@@ -194,6 +197,7 @@ static void describe_step(Fleet *fleet, float dt, const RayScene *scene) {
                       .first_of_track = fleet->first_of_track,
                       .queues = fleet->queues};
     thr_fleet_show(fleet, &step->scene);
+    step->scene.walls = fleet->walls ? fleet->walls : scene->walls;
     for (int column = 0; column < fleet->driver->columns; column++) {
         step->now[column] = store->columns[column];
         if (fleet->driver->shown >> column & 1) {
@@ -229,31 +233,40 @@ static PhaseClock take_reports(Fleet *fleet) {
     return clock;
 }
 
+int thr_fleet_parts(const Fleet *fleet, float dt) {
+    return (int)ceilf(dt / (fleet->driver->longest_step * THR_RANGE_MARGIN));
+}
+
+void thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene,
+                         Stage stages[FLEET_STAGES]) {
+    stages[FLEET_JUNCTIONS] = (Stage){junction_stage, fleet, THRONG_PHASE_PATH};
+    stages[FLEET_DRIVE] = (Stage){drive_stage, fleet, THRONG_PHASE_MOVE};
+    thr_store_plan_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length,
+                        stages + FLEET_SORT);
+    describe_step(fleet, dt, scene);
+    thr_queues_fill(fleet->work, fleet->world->threads, thr_chunk_count(fleet->store.count));
+}
+
+void thr_fleet_end_part(Fleet *fleet, const Stage stages[FLEET_STAGES],
+                        double phases[THRONG_PHASE_COUNT], uint64_t *rays) {
+    const PhaseClock clock = take_reports(fleet);
+    phases_charge(phases, THRONG_PHASE_PATH, stages, 1);
+    phases_charge(phases, THRONG_PHASE_SORT, stages + FLEET_SORT, GRID_SORT_STAGES);
+    phases_share_out(phases, &stages[FLEET_DRIVE], &clock);
+    *rays += (uint64_t)fleet->store.count * THRONG_CAR_RAYS;
+}
+
 int thr_fleet_step(Fleet *fleet, float dt, const RayScene *scene, double phases[THRONG_PHASE_COUNT],
                    uint64_t *rays) {
-    enum {
-        JUNCTIONS,
-        SORT,
-        DRIVE = SORT + GRID_SORT_STAGES,
-        STAGES
-    };
-    const int first = fleet->queues ? JUNCTIONS : SORT;
-    const int parts = (int)ceilf(dt / (fleet->driver->longest_step * THR_RANGE_MARGIN));
+    const int first = fleet->queues ? FLEET_JUNCTIONS : FLEET_SORT;
+    const int parts = thr_fleet_parts(fleet, dt);
     int threads = 1;
     for (int part = 0; part < parts; part++) {
-        Stage stages[STAGES] = {[JUNCTIONS] = {junction_stage, fleet, THRONG_PHASE_PATH},
-                                [DRIVE] = {drive_stage, fleet, THRONG_PHASE_MOVE}};
-        thr_store_plan_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length,
-                            stages + SORT);
-        describe_step(fleet, dt / (float)parts, scene);
-        thr_queues_fill(fleet->work, fleet->world->threads, thr_chunk_count(fleet->store.count));
-        threads = thr_team_run(thr_step_team_of(fleet->world), stages + first, STAGES - first);
-
-        const PhaseClock clock = take_reports(fleet);
-        phases_charge(phases, THRONG_PHASE_PATH, stages, 1);
-        phases_charge(phases, THRONG_PHASE_SORT, stages + SORT, GRID_SORT_STAGES);
-        phases_share_out(phases, &stages[DRIVE], &clock);
-        *rays += (uint64_t)fleet->store.count * THRONG_CAR_RAYS;
+        Stage stages[FLEET_STAGES];
+        thr_fleet_plan_part(fleet, dt / (float)parts, scene, stages);
+        threads =
+            thr_team_run(thr_step_team_of(fleet->world), stages + first, FLEET_STAGES - first);
+        thr_fleet_end_part(fleet, stages, phases, rays);
     }
     return threads;
 }

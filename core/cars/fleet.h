@@ -34,6 +34,12 @@ typedef struct FleetTotals {
     CarTally events; // its `stalled` is of the last step
 } FleetTotals;
 
+// Another model's part in a step. It may change a chunk's pedals before the move.
+typedef struct FleetGuest {
+    void (*after_drive)(void *context, int worker, CarChunk *chunk);
+    void *context;
+} FleetGuest;
+
 typedef struct Fleet {
     const ThrongWorldDef *world;
     ThrongCarsDef def;
@@ -52,6 +58,8 @@ typedef struct Fleet {
     BodyStore track_store; // holds them all once prepared
     float largest_waypoint;
     CarRecord *records; // by id; NULL unless senses are kept
+    Walls *walls;       // with an index of the cars' own, in place of the scene's; or NULL
+    FleetGuest guest;
 
     CarStep step;
     WorkQueue *work;
@@ -85,6 +93,20 @@ void thr_fleet_show(const Fleet *fleet, RayScene *scene);
 // its time to `phases` and its rays to `rays`, and returns how many threads took part.
 int thr_fleet_step(Fleet *fleet, float dt, const RayScene *scene, double phases[THRONG_PHASE_COUNT],
                    uint64_t *rays);
+
+enum {
+    FLEET_JUNCTIONS,
+    FLEET_SORT,
+    FLEET_DRIVE = FLEET_SORT + GRID_SORT_STAGES,
+    FLEET_STAGES
+};
+
+// The same for a caller that has work of its own between the stages: for each of the parts, it
+// plans them, runs them, and ends the part.
+int thr_fleet_parts(const Fleet *fleet, float dt);
+void thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage stages[FLEET_STAGES]);
+void thr_fleet_end_part(Fleet *fleet, const Stage stages[FLEET_STAGES],
+                        double phases[THRONG_PHASE_COUNT], uint64_t *rays);
 
 // Fills an empty fleet to its capacity, for which the roads have room.
 void thr_fleet_fill_roads(Fleet *fleet);

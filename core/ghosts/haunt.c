@@ -62,7 +62,7 @@ Haunt *thr_haunt_create(const ThrongWorldDef *world, const ThrongGhostDef *def,
         return NULL;
     }
     Haunt *haunt = block.data;
-    *haunt = (Haunt){.world = world, .def = *def, .block = block};
+    *haunt = (Haunt){.world = world, .def = *def, .tile_size = 1, .block = block};
     const size_t rows = mazes->expected_movers / ROLES + 1;
     if (!thr_haunt_reserve(haunt, mazes->expected_movers, rows, error) ||
         !thr_mazes_create(&haunt->mazes, mazes, def, world, error)) {
@@ -183,6 +183,7 @@ static HauntStep plan_step(Haunt *haunt, float dt, uint64_t number) {
         step.travel[state] =
             (uint32_t)fine_travel(thr_haunt_speed(&haunt->def, state), (double)dt / step.legs);
     }
+    step.travel[STATE_RUNNING] = haunt->quarry.count > 0 ? 0 : step.travel[STATE_RUNNING];
     return step;
 }
 
@@ -214,6 +215,9 @@ static void step_chunks(void *context, int worker) {
         leg.rows.begin = chunk * chunk_rows(haunt);
         leg.rows.end = thr_min_u32(leg.rows.begin + chunk_rows(haunt), haunt->rows);
         phase_clock_begin_chunk(clock);
+        if (haunt->quarry.count > 0) {
+            thr_follow_walkers(haunt, leg.rows);
+        }
         for (uint32_t number = 0; number < step->legs; number++) {
             begin_leg(&leg, step, number);
             kernels->path(&leg);

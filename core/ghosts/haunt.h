@@ -8,6 +8,7 @@
 #include "base/chunk.h"
 #include "base/phases.h"
 #include "ghosts/distance.h"
+#include "ghosts/quarry.h"
 
 enum {
     ROLES = THRONG_ROLE_COUNT,
@@ -98,6 +99,10 @@ typedef struct Haunt {
     ThrongGhostDef def;
     HauntRules rules;
     Mazes mazes;
+    // Among the world's positions: a tile's side, and the centre of the first maze's tile (0, 0).
+    double tile_size;
+    ThrongPoint first_centre;
+    Quarry quarry;
 
     uint32_t movers, packs, rows;
     uint32_t longest_pack; // in rows
@@ -125,6 +130,13 @@ bool thr_haunt_reserve(Haunt *haunt, size_t movers, size_t rows, ThrongError *er
 
 // Appends a row of empty seats, for which there is room.
 uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, RowNote note);
+
+// Takes the runners of all rows so far off the list of movers, and seats walkers in their place.
+void thr_haunt_hunt_walkers(Haunt *haunt, Quarry quarry);
+
+// Mover `id` of generated packs, on a tile and at any point of its round. `bits` are its own draw.
+ThrongMover thr_mover_under_way(const ThrongGhostDef *def, uint64_t seed, uint32_t id,
+                                uint32_t maze, Tile tile, uint64_t bits);
 
 bool thr_haunt_prepare(Haunt *haunt, ThrongError *error);
 

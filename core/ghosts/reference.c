@@ -263,6 +263,7 @@ void thr_meet(const Leg *leg, Span pack) {
     const uint32_t from = first->was[THRONG_RUNNER][pack.begin % BLOCK_ROWS];
     const uint32_t to = mover_spot(haunt, runner).place;
     const bool powered = first->turn[THRONG_RUNNER][pack.begin % BLOCK_ROWS] & TURN_POWERED;
+    const bool on_foot = pack.begin < haunt->quarry.count;
     bool caught = false;
     for (uint32_t row = pack.begin; row < pack.end; row++) {
         for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
@@ -276,7 +277,8 @@ void thr_meet(const Leg *leg, Span pack) {
             const uint32_t place = mover_spot(haunt, ghost).place;
             const bool swapped =
                 place == from && scratch_at(leg, row)->was[role][row % BLOCK_ROWS] == to;
-            const bool touches = haunt->def.contacts && (place == to || swapped);
+            const bool touches = haunt->def.contacts && (place == to || swapped) &&
+                                 (!on_foot || thr_touches_walker(haunt, pack.begin, ghost));
             if (touches && mover_state(ghost) == THRONG_GHOST_FRIGHTENED) {
                 enter_state(haunt, &ghost, role, THRONG_GHOST_DEAD);
                 leg->worker->tally.eaten++;
@@ -289,10 +291,18 @@ void thr_meet(const Leg *leg, Span pack) {
     if (powered) {
         runner.timer = haunt->rules.first_timer[THRONG_RUNNER][STATE_RUNNING];
     }
-    if (caught) {
+    leg->worker->tally.catches += caught;
+    // A walker cannot be put back at its start, so it is the hunt that starts anew.
+    for (uint32_t role = THRONG_BLINKY; caught && on_foot && role < ROLES; role++) {
+        Mover ghost = mover_at(haunt, pack.begin, role);
+        if (can_touch(ghost)) {
+            enter_state(haunt, &ghost, role, THRONG_GHOST_DEAD);
+            put_mover(haunt, pack.begin, role, ghost);
+        }
+    }
+    if (caught && !on_foot) {
         runner.ahead = haunt->notes[pack.begin].start_ahead;
         runner.motion = haunt->notes[pack.begin].start_motion;
-        leg->worker->tally.catches++;
     }
     put_mover(haunt, pack.begin, THRONG_RUNNER, runner);
 }

@@ -10,6 +10,7 @@ set(libraries PkgConfig::INIH ${CSV_LIBRARY} m)
 include(crowd/files.cmake)
 include(cars/files.cmake)
 include(ghosts/files.cmake)
+include(city/files.cmake)
 
 set(entries "")
 foreach(name ${builtins})

@@ -11,7 +11,7 @@ typedef struct Build Build;
 enum {
     SETTING_TEXT_ROOM = 4096,
     SETTING_UNSET = -1,
-    SCENARIO_KINDS = 3,
+    SCENARIO_KINDS = 4,
     KEYS_PER_SECTION = 64,
     SETTING_MOST_KEYS = (1 + SCENARIO_KINDS) * KEYS_PER_SECTION,
 };
@@ -41,6 +41,7 @@ typedef struct Key {
 typedef struct ScenarioKind {
     const char *name; // of its section too
     const Model *model;
+    bool takes_every_section;
     const Key *keys;
     size_t key_count;
     void (*set_defaults)(Settings *settings);
@@ -51,7 +52,7 @@ typedef struct ScenarioKind {
     bool (*write_dump)(ThrongWorld *world, FILE *stream, ThrongError *error);
 } ScenarioKind;
 
-extern const ScenarioKind thr_crowd_kind, thr_cars_kind, thr_ghosts_kind;
+extern const ScenarioKind thr_crowd_kind, thr_cars_kind, thr_ghosts_kind, thr_city_kind;
 extern const ScenarioKind *const thr_scenario_kinds[SCENARIO_KINDS];
 
 #endif

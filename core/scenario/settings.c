@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 const ScenarioKind *const thr_scenario_kinds[SCENARIO_KINDS] = {&thr_crowd_kind, &thr_cars_kind,
-                                                                &thr_ghosts_kind};
+                                                                &thr_ghosts_kind, &thr_city_kind};
 
-static const char *const KINDS[] = {"crowd", "cars", "ghosts", NULL};
+static const char *const KINDS[] = {"crowd", "cars", "ghosts", "city", NULL};
 static const char *const SWITCHES[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
 
 static const Key KEYS[] = {
@@ -62,7 +62,9 @@ void thr_settings_default(Settings *settings) {
 }
 
 const ScenarioKind *thr_settings_kind(const Settings *settings) {
-    const int first_set = settings->kinds_set ? __builtin_ctz(settings->kinds_set) : 0;
+    const int city = SCENARIO_KINDS - 1;
+    const unsigned set = settings->kinds_set >> city ? 1U << city : settings->kinds_set;
+    const int first_set = set ? __builtin_ctz(set) : 0;
     return thr_scenario_kinds[settings->kind == SETTING_UNSET ? first_set : settings->kind];
 }
 
@@ -213,8 +215,11 @@ static bool store_value(Settings *settings, size_t key_number, const Value *fres
     const bool changed = field == (char *)&settings->dt
                              ? settings->dt != old_dt
                              : memcmp(old.text, fresh->text, key->size) != 0;
-    *changes_work |=
-        changed && !key->same_work && (!section->model || section == thr_settings_kind(settings));
+    const ScenarioKind *kind = thr_settings_kind(settings);
+    // A city has defaults of its own for other sections' keys, so to give one at all is a change.
+    const bool anew = kind->takes_every_section && !settings->given[key_number];
+    *changes_work |= (changed || anew) && !key->same_work &&
+                     (!section->model || section == kind || kind->takes_every_section);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define THRONG_SCENARIO_SETTINGS_H
 
 #include "scenario/cars/settings.h"
+#include "scenario/city/settings.h"
 #include "scenario/crowd/settings.h"
 #include "scenario/ghosts/settings.h"
 #include "scenario/unreal.h"
@@ -23,11 +24,12 @@ struct Settings {
     CrowdSettings crowd;
     CarSettings cars;
     GhostSettings ghosts;
+    CitySettings city;
 };
 
 void thr_settings_default(Settings *settings);
 
-// The kind given, or else the first whose section has a key.
+// The kind given, or else a city if that has a key, or else the first whose section has a key.
 const ScenarioKind *thr_settings_kind(const Settings *settings);
 
 double thr_settings_dt(const Settings *settings);

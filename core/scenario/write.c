@@ -23,6 +23,9 @@ bool thr_write_rows(ThrongWorld *world, RowSource source, FILE *stream, ThrongEr
 }
 
 bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
+    if (world->city) {
+        return thr_city_kind.write_dump(world, stream, error);
+    }
     for (int i = 0; i < SCENARIO_KINDS && !world->models[1]; i++) {
         if (thr_scenario_kinds[i]->model == world->models[0]) {
             return thr_scenario_kinds[i]->write_dump(world, stream, error);

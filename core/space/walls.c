@@ -27,6 +27,7 @@ Wall *thr_walls_append(Walls *walls, const ThrongAllocator *allocator, size_t co
     walls->count += (uint32_t)count;
     walls->segments[walls->count] = (Wall){{THR_FAR_AWAY, 0}, {THR_FAR_AWAY, 0}};
     walls->indexed = false;
+    walls->edition++;
     return walls->segments + walls->count - count;
 }
 

@@ -12,7 +12,8 @@ typedef struct Wall {
 
 typedef struct Walls {
     uint32_t count;
-    Wall *segments; // by id; segments[count] is far away, and stands for "none"
+    Wall *segments;   // by id; segments[count] is far away, and stands for "none"
+    uint64_t edition; // rises with every change to them
 
     // The index. It is good for `reach` until walls are added.
     bool indexed;
@@ -35,6 +36,15 @@ Wall *thr_walls_append(Walls *walls, const ThrongAllocator *allocator, size_t co
 // Takes time and memory in proportion to the number of walls, however they lie.
 bool thr_walls_index(Walls *walls, const ThrongAllocator *allocator, float reach,
                      ThrongError *error);
+
+// Gives `mirror`, which starts zeroed, the segments of `walls` without their memory, so that it can
+// have an index of its own. Call it again before each use.
+static inline void thr_walls_mirror(Walls *mirror, const Walls *walls) {
+    mirror->indexed = mirror->indexed && mirror->edition == walls->edition;
+    mirror->edition = walls->edition;
+    mirror->count = walls->count;
+    mirror->segments = walls->segments;
+}
 
 void thr_walls_destroy(Walls *walls);
 

@@ -32,8 +32,9 @@ static size_t agent_count(const ThrongWorld *world) {
 
 static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     (void)dt;
-    return thr_walls_index(&world->terrain.walls, &world->def.allocator,
-                           thr_fleet_wall_reach(world->cars), error) &&
+    Walls *walls = world->cars->walls ? world->cars->walls : &world->terrain.walls;
+    return thr_walls_index(walls, &world->def.allocator, thr_fleet_wall_reach(world->cars),
+                           error) &&
            thr_fleet_prepare(world->cars, error);
 }
 
@@ -125,6 +126,7 @@ const Model thr_cars_model = {
     .phases = THRONG_PHASE_BIT(THRONG_PHASE_SORT) | THRONG_PHASE_BIT(THRONG_PHASE_PATH) |
               THRONG_PHASE_BIT(THRONG_PHASE_RAYS) | THRONG_PHASE_BIT(THRONG_PHASE_DRIVE) |
               THRONG_PHASE_BIT(THRONG_PHASE_MOVE),
+    .kind = THRONG_KIND_CAR,
     .agent_count = agent_count,
     .prepare = prepare,
     .step = step,

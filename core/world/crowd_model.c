@@ -105,6 +105,7 @@ const Model thr_crowd_model = {
     .phases = THRONG_PHASE_BIT(THRONG_PHASE_SORT) | THRONG_PHASE_BIT(THRONG_PHASE_PATH) |
               THRONG_PHASE_BIT(THRONG_PHASE_NEIGHBORS) | THRONG_PHASE_BIT(THRONG_PHASE_AVOID) |
               THRONG_PHASE_BIT(THRONG_PHASE_MOVE),
+    .kind = THRONG_KIND_WALKER,
     .agent_count = agent_count,
     .prepare = prepare,
     .step = step,

@@ -103,13 +103,16 @@ static size_t figures(const ThrongWorld *world, ThrongFigure *figures) {
 
 static bool read_positions(ThrongWorld *world, size_t first, size_t count, ThrongPoint *positions,
                            ThrongError *error) {
+    const Haunt *haunt = world->ghosts;
     for (size_t i = 0; i < count; i++) {
         ThrongMover mover;
         if (!throng_world_read_movers(world, first + i, 1, &mover, error)) {
             return false;
         }
         const ThrongPoint corner = throng_world_maze_corner(world, mover.maze);
-        positions[i] = (ThrongPoint){corner.x + mover.x, corner.y + mover.y};
+        positions[i] =
+            (ThrongPoint){haunt->first_centre.x + (corner.x + mover.x) * haunt->tile_size,
+                          haunt->first_centre.y + (corner.y + mover.y) * haunt->tile_size};
     }
     return true;
 }
@@ -121,6 +124,7 @@ static void destroy(ThrongWorld *world) {
 const Model thr_ghosts_model = {
     .phases = THRONG_PHASE_BIT(THRONG_PHASE_PATH) | THRONG_PHASE_BIT(THRONG_PHASE_MOVE) |
               THRONG_PHASE_BIT(THRONG_PHASE_TOUCH),
+    .kind = THRONG_KIND_MOVER,
     .agent_count = agent_count,
     .prepare = prepare,
     .step = step,

@@ -14,7 +14,7 @@ typedef struct StateArray {
 } StateArray;
 
 enum {
-    WORLD_MOST_MODELS = 3,
+    WORLD_MOST_MODELS = 4, // the three with agents, and the city that joins them
     WORLD_MOST_ARRAYS = 128
 };
 
@@ -30,6 +30,7 @@ static inline void state_list_add(StateList *list, void *data, uint32_t count,
 
 typedef struct Model {
     unsigned phases; // a THRONG_PHASE_BIT for each that its step has
+    ThrongKind kind; // of its agents
     size_t (*agent_count)(const ThrongWorld *world);
     // Called before every step, so it is quick when nothing has changed.
     bool (*prepare)(ThrongWorld *world, float dt, ThrongError *error);
@@ -41,7 +42,7 @@ typedef struct Model {
     bool (*list_state)(ThrongWorld *world, StateList *list, ThrongError *error);
     // After its state was overwritten: it drops what it derived from that, and zeroes its totals.
     void (*restored)(ThrongWorld *world);
-    // Writes at most THRONG_MOST_FIGURES / WORLD_MOST_MODELS, and returns how many.
+    // Writes at most a third of THRONG_MOST_FIGURES, and returns how many.
     size_t (*figures)(const ThrongWorld *world, ThrongFigure *figures);
     bool (*read_positions)(ThrongWorld *world, size_t first, size_t count, ThrongPoint *positions,
                            ThrongError *error);

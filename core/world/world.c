@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "world/city.h"
 
 ThrongWorldDef throng_default_world_def(void) {
     return (ThrongWorldDef){.threads = 1, .seed = 1, .crowd = throng_default_crowd_def()};
@@ -115,16 +116,22 @@ bool throng_world_prepare(ThrongWorld *world, float dt, ThrongError *error) {
     return ready;
 }
 
+static void step_models(ThrongWorld *world, float dt) {
+    int64_t clock = thr_nanoseconds();
+    for (const Model *const *model = world->models; *model; model++) {
+        if ((*model)->agent_count(world) > 0) {
+            (*model)->step(world, dt);
+            thr_world_lap(world, (*model)->kind, &clock);
+        }
+    }
+}
+
 bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error) {
     if (!throng_world_prepare(world, dt, error)) {
         return false;
     }
-    int64_t start = thr_nanoseconds();
-    for (const Model *const *model = world->models; *model; model++) {
-        if ((*model)->agent_count(world) > 0) {
-            (*model)->step(world, dt);
-        }
-    }
+    const int64_t start = thr_nanoseconds();
+    (world->city ? thr_city_step : step_models)(world, dt);
     world->totals.seconds += 1e-9 * (double)(thr_nanoseconds() - start);
     world->totals.steps++;
     world->step_number++;
@@ -163,13 +170,20 @@ ThrongStats throng_world_stats(const ThrongWorld *world) {
                          .rays = totals->rays,
                          .threads = totals->threads ? totals->threads : world->def.threads,
                          .isa = totals->isa ? totals->isa : world->def.isa,
-                         .seconds = totals->seconds};
+                         .seconds = totals->seconds,
+                         .walker_seconds = totals->kind_seconds[THRONG_KIND_WALKER],
+                         .car_seconds = totals->kind_seconds[THRONG_KIND_CAR],
+                         .ghost_seconds = totals->kind_seconds[THRONG_KIND_MOVER]};
     double parallel = 0;
     for (int phase = 0; phase < THRONG_PHASE_SERIAL; phase++) {
         stats.phases[phase] = totals->phases[phase];
         parallel += totals->phases[phase];
     }
     stats.phases[THRONG_PHASE_SERIAL] = fmax(totals->seconds - parallel, 0);
+    if (world->city) {
+        stats.quality_count = thr_city_figures(world, stats.quality);
+        return stats;
+    }
     for (const Model *const *model = world->models; *model; model++) {
         stats.quality_count += (*model)->figures(world, stats.quality + stats.quality_count);
     }

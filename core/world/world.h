@@ -11,7 +11,7 @@ typedef struct WorldTotals {
     uint64_t steps, rays;
     int threads;
     ThrongIsa isa; // THRONG_ISA_AUTO unless a model says which it used
-    double seconds, phases[THRONG_PHASE_COUNT];
+    double seconds, phases[THRONG_PHASE_COUNT], kind_seconds[THRONG_KIND_COUNT];
 } WorldTotals;
 
 struct ThrongWorld {
@@ -22,11 +22,19 @@ struct ThrongWorld {
     Crowd crowd;
     struct Fleet *cars;
     struct Haunt *ghosts;
+    struct City *city;
     uint64_t step_number;
     WorldTotals totals;
     bool routes_stale;
     Block block;
 };
+
+// Charges the time since `clock` to the model of a kind of agent, and restarts it.
+static inline void thr_world_lap(ThrongWorld *world, ThrongKind kind, int64_t *clock) {
+    const int64_t now = thr_nanoseconds();
+    world->totals.kind_seconds[kind] += 1e-9 * (double)(now - *clock);
+    *clock = now;
+}
 
 // From now on the world steps, hashes, snapshots and destroys the model. Call it once for each.
 void thr_world_attach(ThrongWorld *world, const Model *model);

@@ -118,6 +118,7 @@ typedef struct ThrongStats {
     // Whether the speed was earned, in each model's own figures. The first says most.
     ThrongFigure quality[THRONG_MOST_FIGURES];
     size_t quality_count;
+    double walker_seconds, car_seconds, ghost_seconds; // the same time by model
     uint64_t reserved[16];
 } ThrongStats;
 

@@ -2,7 +2,8 @@
 
 ThrongCarsDef thr_settings_cars_def(const Settings *settings) {
     ThrongCarsDef def = settings->cars.def;
-    const ThrongDriver usual = *settings->map ? THRONG_DRIVER_TRAFFIC : THRONG_DRIVER_RACER;
+    const bool has_roads = *settings->map || thr_settings_kind(settings) == &thr_city_kind;
+    const ThrongDriver usual = has_roads ? THRONG_DRIVER_TRAFFIC : THRONG_DRIVER_RACER;
     def.driver =
         settings->cars.driver == SETTING_UNSET ? usual : (ThrongDriver)settings->cars.driver;
     return def;

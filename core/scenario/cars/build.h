@@ -16,6 +16,9 @@ bool thr_build_centred_area(Build *build, double width, double height);
 // Makes build->world about build->area, with room for build->count cars and the walls_file's walls.
 bool thr_build_car_world(Build *build);
 
+// Three cells of a dump: how far, on what layer, and which.
+char *thr_put_hit_cells(char *out, ThrongHit hit);
+
 bool thr_build_cars(Build *build);
 bool thr_build_racers_from_tables(Build *build);
 bool thr_build_circuits(Build *build);

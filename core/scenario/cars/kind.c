@@ -82,6 +82,11 @@ static bool read_cars(ThrongWorld *world, size_t first, size_t count, void *rows
            throng_world_read_car_senses(world, first, count, batch->senses, error);
 }
 
+char *thr_put_hit_cells(char *out, ThrongHit hit) {
+    out = stpcpy(stpcpy(put_cell(out, 0, hit.distance), ","), throng_layer_name(hit.layer));
+    return hit.layer == THRONG_LAYER_NONE ? stpcpy(out, ",") : put_count_cell(out, hit.id);
+}
+
 static char *put_car(char *out, const ThrongWorld *world, const void *rows, size_t index) {
     const CarBatch *batch = rows;
     const ThrongCar *car = &batch->cars[index];
@@ -95,8 +100,7 @@ static char *put_car(char *out, const ThrongWorld *world, const void *rows, size
     out = put_cell(put_cell(out, origin.x, car->target_x), origin.y, car->target_y);
     out = put_cell(put_count_cell(put_count_cell(out, car->route), car->laps), 0, car->stood);
     for (const ThrongHit *hit = senses->hits; hit < senses->hits + THRONG_CAR_RAYS; hit++) {
-        out = stpcpy(stpcpy(put_cell(out, 0, hit->distance), ","), throng_layer_name(hit->layer));
-        out = hit->layer == THRONG_LAYER_NONE ? stpcpy(out, ",") : put_count_cell(out, hit->id);
+        out = thr_put_hit_cells(out, *hit);
     }
     return out;
 }

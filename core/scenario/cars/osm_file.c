@@ -131,9 +131,12 @@ static void end_element(void *user, const char *name) {
     OsmFile *file = reading->file;
     OsmWay way = {.end = file->reference_count};
     const OsmUse use = thr_osm_read_tags(&reading->tags, &way.road);
-    file->uses[use]++;
+    way.is_building =
+        file->keeps_buildings && use != OSM_ROAD && thr_osm_is_building(&reading->tags);
+    file->uses[use] += !way.is_building;
+    file->building_count += way.is_building;
     reading->in_way = false;
-    if (use == OSM_ROAD) {
+    if (use == OSM_ROAD || way.is_building) {
         stop_unless(reading, append(reading, &file->ways, &file->way_count, &way, sizeof way));
     } else {
         file->reference_count = reading->way_begin;
@@ -214,7 +217,6 @@ static bool parse(OsmReading *reading, const char *path, FILE *stream) {
 
 bool thr_osm_read(OsmFile *file, const char *path, const ThrongAllocator *allocator,
                   ThrongError *error) {
-    *file = (OsmFile){0};
     FILE *stream = fopen(path, "rb");
     if (!stream) {
         return THR_REFUSE(error, "%s: cannot open it: %s", path, strerror(errno));

@@ -1,7 +1,7 @@
 // Traffic on an OpenStreetMap extract: its ways as roads, in metres from its middle.
 #include "base/maths.h"
 #include "scenario/cars/build.h"
-#include "scenario/cars/osm_file.h"
+#include "scenario/cars/osm_map.h"
 
 #include <stdlib.h>
 
@@ -11,22 +11,14 @@
 
 #define NO_NODE UINT32_MAX
 
-typedef struct OsmMap {
-    OsmFile file;
-    uint32_t *index_of_node; // in the road map, for each of the file's nodes
-    ThrongPoint *nodes;      // in degrees until they are projected
-    ThrongRoad *roads;
-    ThrongRoadMap map;
-    ThrongPoint middle; // in degrees
-    size_t split_ways, unread_limits;
-    Block block;
-} OsmMap;
-
 static void lay_out(Slab *slab, void *owner) {
     OsmMap *osm = owner;
     osm->index_of_node = thr_slab_carve(slab, osm->file.node_count, sizeof(uint32_t));
     osm->nodes = thr_slab_carve(slab, osm->file.reference_count, sizeof(ThrongPoint));
     osm->roads = thr_slab_carve(slab, osm->file.reference_count, sizeof(ThrongRoad));
+    osm->corners = thr_slab_carve(slab, osm->file.building_count ? osm->file.reference_count : 0,
+                                  sizeof(ThrongPoint));
+    osm->buildings = thr_slab_carve(slab, osm->file.building_count, sizeof(ThrongBuilding));
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -56,12 +48,16 @@ static const OsmNode *find_node(const OsmMap *osm, int64_t id) {
                    compare_ids);
 }
 
+static ThrongPoint degrees_of(const OsmNode *node) {
+    return (ThrongPoint){node->longitude / OSM_UNITS_PER_DEGREE,
+                         node->latitude / OSM_UNITS_PER_DEGREE};
+}
+
 static uint32_t use_node(OsmMap *osm, const OsmNode *node) {
     uint32_t *index = &osm->index_of_node[node - (const OsmNode *)osm->file.nodes.data];
     if (*index == NO_NODE) {
-        *index = (uint32_t)osm->map.node_count++;
-        osm->nodes[*index] = (ThrongPoint){node->longitude / OSM_UNITS_PER_DEGREE,
-                                           node->latitude / OSM_UNITS_PER_DEGREE};
+        *index = (uint32_t)osm->map.roads.node_count++;
+        osm->nodes[*index] = degrees_of(node);
     }
     return *index;
 }
@@ -74,7 +70,7 @@ static void add_way(OsmMap *osm, const int64_t *ids, size_t count, OsmRoad road)
         const OsmNode *node = find_node(osm, ids[i]);
         if (node && before && node != before) {
             const uint32_t from = use_node(osm, before), to = use_node(osm, node);
-            osm->roads[osm->map.road_count++] =
+            osm->roads[osm->map.roads.road_count++] =
                 (ThrongRoad){road.direction < 0 ? to : from, road.direction < 0 ? from : to,
                              road.speed_limit, road.level, road.direction != 0};
         }
@@ -83,6 +79,22 @@ static void add_way(OsmMap *osm, const int64_t *ids, size_t count, OsmRoad road)
     }
     osm->split_ways += split;
     osm->unread_limits += road.limit_unread;
+}
+
+// An outline ends on its first node.
+static void add_building(OsmMap *osm, const int64_t *ids, size_t count) {
+    bool whole = count > 3 && ids[0] == ids[count - 1];
+    for (size_t i = 0; whole && i + 1 < count; i++) {
+        const OsmNode *node = find_node(osm, ids[i]);
+        whole = node != NULL;
+        osm->corners[osm->map.corner_count + i] = whole ? degrees_of(node) : (ThrongPoint){0, 0};
+    }
+    if (whole) {
+        osm->buildings[osm->map.building_count++] =
+            (ThrongBuilding){osm->map.corner_count, count - 1};
+        osm->map.corner_count += count - 1;
+    }
+    osm->broken_buildings += !whole;
 }
 
 static uint64_t ends_of(const ThrongRoad *road) {
@@ -106,16 +118,16 @@ static int compare_roads(const void *a, const void *b) {
 // A road mapped twice would be two lanes on top of each other. The one that is kept has the lower
 // limit, and every direction that either has.
 static void merge_repeats(OsmMap *osm) {
-    qsort(osm->roads, osm->map.road_count, sizeof(ThrongRoad), compare_roads);
+    qsort(osm->roads, osm->map.roads.road_count, sizeof(ThrongRoad), compare_roads);
     ThrongRoad *kept = osm->roads;
-    for (const ThrongRoad *road = kept + 1; road < osm->roads + osm->map.road_count; road++) {
+    for (const ThrongRoad *road = kept + 1; road < osm->roads + osm->map.roads.road_count; road++) {
         if (ends_of(road) == ends_of(kept) && road->level == kept->level) {
             kept->one_way = kept->one_way && road->one_way && kept->from == road->from;
         } else {
             *++kept = *road;
         }
     }
-    osm->map.road_count = (size_t)(kept + 1 - osm->roads);
+    osm->map.roads.road_count = (size_t)(kept + 1 - osm->roads);
 }
 
 // True to scale at the middle. Longitudes are taken from the first node's, so that a map may lie
@@ -123,7 +135,7 @@ static void merge_repeats(OsmMap *osm) {
 static void project(OsmMap *osm, Area *area) {
     const double first = osm->nodes[0].x;
     Area degrees = *area;
-    for (ThrongPoint *node = osm->nodes; node < osm->nodes + osm->map.node_count; node++) {
+    for (ThrongPoint *node = osm->nodes; node < osm->nodes + osm->map.roads.node_count; node++) {
         node->x = remainder(node->x - first, 360);
         area_include(&degrees, node->x, node->y);
     }
@@ -132,18 +144,24 @@ static void project(OsmMap *osm, Area *area) {
     const Vec2 latitude = vec2_from_angle((float)(middle.y * THR_PI / 180));
     const double flattening = 1 - ECCENTRICITY_SQUARED * latitude.y * latitude.y;
     const double per_degree = THR_PI / 180 * EARTH_RADIUS / sqrt(flattening);
-    for (ThrongPoint *node = osm->nodes; node < osm->nodes + osm->map.node_count; node++) {
+    for (ThrongPoint *node = osm->nodes; node < osm->nodes + osm->map.roads.node_count; node++) {
         *node = (ThrongPoint){(node->x - middle.x) * per_degree * latitude.x,
                               (node->y - middle.y) * per_degree * (1 - ECCENTRICITY_SQUARED) /
                                   flattening};
         area_include(area, node->x, node->y);
+    }
+    for (size_t i = 0; i < osm->map.corner_count; i++) {
+        const ThrongPoint at = osm->corners[i];
+        osm->corners[i] =
+            (ThrongPoint){(remainder(at.x - first, 360) - middle.x) * per_degree * latitude.x,
+                          (at.y - middle.y) * per_degree * (1 - ECCENTRICITY_SQUARED) / flattening};
     }
     osm->middle = (ThrongPoint){remainder(first + middle.x, 360), middle.y};
 }
 
 static bool make_map(Build *build, OsmMap *osm) {
     const OsmFile *file = &osm->file;
-    if (file->way_count == 0) {
+    if (file->uses[OSM_ROAD] == 0) {
         return THR_REFUSE(build->error,
                           "it has no road for cars: %zu of its ways are highways for others, %zu "
                           "are closed to cars "
@@ -155,17 +173,23 @@ static bool make_map(Build *build, OsmMap *osm) {
                            build->error)) {
         return false;
     }
-    osm->map = (ThrongRoadMap){.nodes = osm->nodes, .roads = osm->roads};
+    osm->map = (ThrongCityMap){.roads = {.nodes = osm->nodes, .roads = osm->roads},
+                               .corners = osm->corners,
+                               .buildings = osm->buildings};
     if (file->node_count > 0 && file->reference_count > 0) {
         sort_nodes(&osm->file);
         memset(osm->index_of_node, 0xFF, file->node_count * sizeof(uint32_t));
         const OsmWay *ways = file->ways.data;
         for (size_t i = 0, begin = 0; i < file->way_count; begin = ways[i++].end) {
-            add_way(osm, (const int64_t *)file->references.data + begin, ways[i].end - begin,
-                    ways[i].road);
+            const int64_t *ids = (const int64_t *)file->references.data + begin;
+            if (ways[i].is_building) {
+                add_building(osm, ids, ways[i].end - begin);
+            } else {
+                add_way(osm, ids, ways[i].end - begin, ways[i].road);
+            }
         }
     }
-    if (osm->map.road_count == 0) {
+    if (osm->map.roads.road_count == 0) {
         return THR_REFUSE(build->error, "it has no road for cars whose nodes are in the file; "
                                         "export the ways with their nodes");
     }
@@ -179,25 +203,21 @@ static bool make_map(Build *build, OsmMap *osm) {
 }
 
 // With room for no cars first, since how many there are, and may be, follows from the roads.
-static bool survey(Build *build, const OsmMap *osm, ThrongRoadSummary *summary) {
+static bool survey(Build *build, OsmMap *osm) {
+    ThrongRoadSummary *summary = &osm->summary;
     const ThrongWorldDef def = thr_build_world_def(build);
     const ThrongCarsDef cars = thr_settings_cars_def(build->settings);
     ThrongWorld *world = throng_world_create(&def, build->error);
     const bool set = world && throng_world_use_cars(world, &cars, 0, build->error) &&
-                     throng_world_set_roads(world, &osm->map, summary, build->error);
+                     throng_world_set_roads(world, &osm->map.roads, summary, build->error);
     throng_world_destroy(world);
-    if (set && build->count == 0) {
-        build->count =
-            (size_t)fmin(ceil(build->settings->cars.density * summary->lane_length / 1000),
-                         (double)summary->room);
-    }
-    return set && (build->count <= summary->room ||
-                   THR_REFUSE(build->error,
-                              "%zu cars are more than its roads hold: at most %zu fit; use fewer",
-                              build->count, summary->room));
+    osm->usual_cars = (size_t)fmin(
+        ceil(build->settings->cars.density * summary->lane_length / 1000), (double)summary->room);
+    return set;
 }
 
-static void note_summary(const Build *build, const OsmMap *osm, const ThrongRoadSummary *summary) {
+void thr_osm_map_note(const Build *build, const OsmMap *osm) {
+    const ThrongRoadSummary *summary = &osm->summary;
     const size_t *uses = osm->file.uses;
     thr_build_note(build,
                    "%s: kept %zu ways, as %.1f km of lanes between %zu junctions, with (0, 0) at "
@@ -209,6 +229,11 @@ static void note_summary(const Build *build, const OsmMap *osm, const ThrongRoad
                    summary->junctions, osm->middle.y, osm->middle.x, uses[OSM_NOT_FOR_CARS],
                    uses[OSM_CLOSED], uses[OSM_NO_HIGHWAY], summary->dropped_length / 1000,
                    osm->split_ways, osm->unread_limits);
+    if (osm->file.keeps_buildings) {
+        thr_build_note(build,
+                       "%s: kept %zu buildings as walls; skipped %zu that are open or lack a node",
+                       build->settings->map, osm->map.building_count, osm->broken_buildings);
+    }
     if (summary->exits > 0) {
         thr_build_note(build, "cars leave it by %zu one-way roads, and re-enter by others",
                        summary->exits);
@@ -217,21 +242,36 @@ static void note_summary(const Build *build, const OsmMap *osm, const ThrongRoad
     }
 }
 
-bool thr_build_osm_roads(Build *build) {
+bool thr_osm_map_read(Build *build, OsmMap *osm) {
     const char *path = build->settings->map;
+    return build_placed(build,
+                        thr_osm_read(&osm->file, path, &build->host->allocator, build->error) &&
+                            ((make_map(build, osm) && survey(build, osm)) ||
+                             THR_FAIL_AT(build->error, "%s", path)));
+}
+
+void thr_osm_map_release(OsmMap *osm) {
+    thr_osm_release(&osm->file);
+    thr_block_release(&osm->block);
+}
+
+bool thr_build_osm_roads(Build *build) {
     OsmMap osm = {0};
-    ThrongRoadSummary summary;
-    const bool built =
-        build_placed(build, thr_osm_read(&osm.file, path, &build->host->allocator, build->error) &&
-                                ((make_map(build, &osm) && survey(build, &osm, &summary)) ||
-                                 THR_FAIL_AT(build->error, "%s", path))) &&
+    bool built = thr_osm_map_read(build, &osm);
+    build->count = build->count ? build->count : osm.usual_cars;
+    built =
+        built &&
+        build_placed(build, build->count <= osm.summary.room ||
+                                THR_REFUSE(build->error,
+                                           "%s: %zu cars are more than its roads hold: at most "
+                                           "%zu fit; use fewer",
+                                           build->settings->map, build->count, osm.summary.room)) &&
         thr_build_check_cars(build, 0) && thr_build_car_world(build) &&
-        throng_world_set_roads(build->world, &osm.map, &summary, build->error) &&
+        throng_world_set_roads(build->world, &osm.map.roads, &osm.summary, build->error) &&
         throng_world_fill_roads(build->world, build->error);
     if (built) {
-        note_summary(build, &osm, &summary);
+        thr_osm_map_note(build, &osm);
     }
-    thr_osm_release(&osm.file);
-    thr_block_release(&osm.block);
+    thr_osm_map_release(&osm);
     return built;
 }

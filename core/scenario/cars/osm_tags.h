@@ -14,6 +14,7 @@ typedef enum OsmKey {
     OSM_LAYER,
     OSM_BRIDGE,
     OSM_TUNNEL,
+    OSM_BUILDING,
     // Who may use it, from the most particular.
     OSM_MOTORCAR,
     OSM_MOTOR_VEHICLE,
@@ -46,5 +47,8 @@ typedef struct OsmRoad {
 
 // Fills in `road` for OSM_ROAD.
 OsmUse thr_osm_read_tags(const OsmTags *tags, OsmRoad *road);
+
+// Whether it stands on the ground and has walls.
+bool thr_osm_is_building(const OsmTags *tags);
 
 #endif

@@ -1,0 +1,98 @@
+// Where walkers and cars meet.
+//
+// Once the cars are sorted, each announces a zone: the ground about it and ahead of it. The
+// walkers' step then finds every walker in every zone, and that one search serves both sides: the
+// walker gets its half-planes, and the car its nearest walker, before either has moved.
+#ifndef THRONG_CITY_CROSSING_H
+#define THRONG_CITY_CROSSING_H
+
+#include "cars/step.h"
+#include "crowd/step.h"
+
+// What a car shows walkers of its last step. They are columns of its store.
+enum {
+    CITY_CAR_STEER = STORE_MOST_COLUMNS - 2,
+    CITY_CAR_EAGER, // 1 where it would have sped up but for walkers
+};
+
+// A walker minds a car from this far outside the distance that it keeps from it.
+#define CROSSING_NOTICE 1.5F
+
+typedef struct Zone {
+    Body body;
+    Vec2 sight; // the direction of the chord that it is steering along
+    float speed, curvature;
+    float pace;         // the speed that walkers reckon with
+    float stop, travel; // to a halt on full brakes: from now, and after one more step on full power
+    float sight_length, range;
+    uint32_t id;
+    // The nearest walker that it sees: the distance's bits above the id, or NOBODY_SIGHTED.
+    _Atomic uint64_t sighted;
+} Zone;
+
+#define NOBODY_SIGHTED UINT64_MAX
+
+enum {
+    CROSSING_MOST_CARS = 6 // that one walker avoids: the nearest, and of equals the lowest ids
+};
+
+typedef struct Meeting {
+    uint64_t rank;
+    HalfPlane avoid; // gives way where no velocity suits all
+    HalfPlane guard; // holds as a wall does
+} Meeting;
+
+typedef struct CrossingTally {
+    int64_t run_over, yielding, braking;
+} CrossingTally;
+
+// One worker's scratch. Arrays are indexed from the chunk's first walker.
+typedef struct CrossingWorker {
+    _Alignas(THR_LINE) CrossingTally tally;
+    float zone_reach;  // of its share of the zones, from their cars
+    HalfPlane *planes; // room for the longest list of walls, the guards and the solver's rounds
+    uint32_t met_count;
+    uint16_t met[THR_CHUNK]; // the walkers with a meeting
+    uint8_t counts[THR_CHUNK];
+    bool run_over[THR_CHUNK], yields[THR_CHUNK];
+    Meeting meetings[THR_CHUNK][CROSSING_MOST_CARS];
+} CrossingWorker;
+
+// Zones and their boxes are in the order of the cars' grid.
+typedef struct Crossing {
+    float clearance;
+    bool walkers_avoid, cars_brake;
+
+    const CarStep *cars;
+    float *steer;
+    uint32_t *eager;
+    float walker_radius, horizon; // the largest, and the walkers' own
+    float zone_reach;
+    Zone *zones;
+    Box *boxes;
+    int worker_count;
+    CrossingWorker *workers;
+} Crossing;
+
+static inline const Grid *crossing_car_grid(const Crossing *crossing) {
+    return crossing->cars->scene.shapes[THRONG_LAYER_VEHICLES].grid;
+}
+
+// A stage, after the cars' sort.
+StageWork thr_crossing_announce;
+
+// Before a chunk's `avoid`: finds its meetings, and bends its preferred velocities to suit them.
+void thr_crossing_heed(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
+                       CrowdChunk *chunk);
+
+// After it: lets no neighbour press a walker into a car's way.
+void thr_crossing_keep_clear(CrossingWorker *worker, const CrowdStep *step, CrowdChunk *chunk);
+
+// One walker of a chunk and one car whose box holds it. thr_crossing_heed calls it for all such.
+void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
+                       uint32_t walker, uint32_t at, Zone *zone);
+
+// After a chunk's `drive`, once every walker has been met.
+void thr_crossing_brake(const Crossing *crossing, CrossingWorker *worker, CarChunk *chunk);
+
+#endif

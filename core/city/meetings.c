@@ -1,0 +1,112 @@
+// What comes of one walker being in one car's zone. docs/city.md says the same in words.
+#include "city/crossing.h"
+
+// A car's sight is wider than the car by this share of the clearance, on each side. It is under 1,
+// so that a walker who keeps its distance holds up nobody.
+#define SIGHT_MARGIN 0.5F
+// It brakes in full for a walker within this share of the clearance of the ground that it is about
+// to cover, and this many seconds of its travel more.
+#define DANGER_MARGIN 0.33F
+#define DANGER_SECONDS 0.04F
+
+// Whether the car's side or nose could reach the walker before it has stopped. It turns about its
+// centre, so its tail swings out too.
+static bool is_in_danger(const Zone *zone, Vec2 place, Vec2 half, float radius, float clearance) {
+    const float margin = radius + DANGER_MARGIN * clearance + DANGER_SECONDS * zone->speed;
+    const float later = place.y - zone->curvature * zone->travel * (place.x - zone->travel / 2);
+    return place.x > -half.x - radius && place.x < half.x + zone->travel + margin &&
+           thr_min(place.y, later) < half.y + margin && thr_max(place.y, later) > -half.y - margin;
+}
+
+static void show_to_car(Zone *zone, float distance, uint32_t id) {
+    const uint64_t sighted = (uint64_t)thr_float_bits(distance) << 32 | id;
+    uint64_t best = atomic_load_explicit(&zone->sighted, memory_order_relaxed);
+    while (sighted < best &&
+           !atomic_compare_exchange_weak_explicit(&zone->sighted, &best, sighted,
+                                                  memory_order_relaxed, memory_order_relaxed)) {
+    }
+}
+
+// From the nearest point of a box, in its frame. It reaches `ahead` beyond the car's nose.
+static Vec2 off_box(Vec2 place, Vec2 half, float ahead) {
+    return (Vec2){place.x - thr_clamp(place.x, -half.x, half.x + ahead),
+                  place.y - thr_clamp(place.y, -half.y, half.y)};
+}
+
+// The ground that the car needs to stop in is a wall. Whoever is on it leaves by the nearer side.
+static HalfPlane guard_against(const Zone *zone, Vec2 place, Vec2 off, float keep, float per_time) {
+    const float distance = vec2_length(off);
+    const Vec2 out =
+        distance > 1e-6F ? vec2_scale(off, 1 / distance) : (Vec2){0, place.y < 0 ? -1.0F : 1.0F};
+    return (HalfPlane){vec2_turned(out, zone->body.velocity),
+                       thr_min((keep - distance) * per_time, 0)};
+}
+
+// The car is a disc as wide as itself, at the point of its axis that is nearest to the walker. It
+// has full weight, so the walker takes the whole of the change.
+static HalfPlane avoidance_of(const Zone *zone, Body self, Vec2 place, Vec2 half, float keep,
+                              Horizons horizons) {
+    const float end = thr_max(half.x - half.y / 2, 0);
+    const Vec2 nearest =
+        vec2_add_scaled(zone->body.position, zone->body.velocity, thr_clamp(place.x, -end, end));
+    const Encounter meeting = {vec2_sub(nearest, self.position),
+                               vec2_add_scaled(self.velocity, zone->sight, -zone->pace),
+                               half.y + keep};
+    HalfPlane plane = {.offset = THR_NO_LIMIT};
+    horizons.per_step = horizons.per_wall;
+    if (agent_half_plane(meeting, self.velocity, horizons, &plane)) {
+        plane.offset += plane.offset - vec2_dot(plane.normal, self.velocity);
+    }
+    return plane;
+}
+
+// Keeps a walker's meetings in order, so that the grids' order never shows.
+static void remember(CrossingWorker *worker, uint32_t at, Meeting meeting) {
+    Meeting *list = worker->meetings[at];
+    uint32_t place = worker->counts[at];
+    if (place == 0) {
+        worker->met[worker->met_count++] = (uint16_t)at;
+    }
+    if (place < CROSSING_MOST_CARS) {
+        worker->counts[at]++;
+    } else if (list[--place].rank < meeting.rank) {
+        return;
+    }
+    for (; place > 0 && meeting.rank < list[place - 1].rank; place--) {
+        list[place] = list[place - 1];
+    }
+    list[place] = meeting;
+}
+
+void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
+                       uint32_t walker, uint32_t at, Zone *zone) {
+    const Vec2 half = crossing->cars->shape.size.half;
+    const Body self = step->grid->bodies[walker];
+    const float radius = column_value_or(step->radius, walker, step->def.radius);
+    const Vec2 offset = vec2_sub(self.position, zone->body.position);
+    const Vec2 place = vec2_in_frame(offset, zone->body.velocity);
+    const Vec2 seen = vec2_in_frame(offset, zone->sight);
+
+    if (is_in_danger(zone, place, half, radius, crossing->clearance)) {
+        show_to_car(zone, 0, step->id[walker]);
+    } else if (seen.x > half.x + radius && seen.x < zone->sight_length &&
+               fabsf(seen.y) < half.y + radius + SIGHT_MARGIN * crossing->clearance) {
+        show_to_car(zone, seen.x - radius, step->id[walker]);
+    }
+    const Vec2 off_car = off_box(place, half, 0), off_stop = off_box(place, half, zone->stop);
+    const float apart = vec2_dot(off_car, off_car);
+    if (apart < radius * radius && zone->speed > 0 && !worker->run_over[at]) {
+        worker->run_over[at] = true;
+        worker->tally.run_over++;
+    }
+
+    const float keep = radius + crossing->clearance, notice = keep + CROSSING_NOTICE;
+    const bool in_range = vec2_dot(off_stop, off_stop) < notice * notice ||
+                          (seen.x > 0 && seen.x < zone->range && fabsf(seen.y) < half.y + notice);
+    if (in_range && crossing->walkers_avoid) {
+        remember(worker, at,
+                 (Meeting){(uint64_t)thr_float_bits(apart) << 32 | zone->id,
+                           avoidance_of(zone, self, place, half, keep, step->horizons),
+                           guard_against(zone, place, off_stop, keep, step->horizons.per_wall)});
+    }
+}

@@ -1,0 +1,131 @@
+// The generated city: walled towns of bounded size, each a grid of two-way streets, so that routes,
+// mazes and the memory for each agent do not grow with the count.
+#include "base/error.h"
+#include "base/random.h"
+#include "city/plan.h"
+
+#define LARGEST_SIDE 256.0
+#define SPEED_LIMIT (50 / 3.6F)
+// Where there are many cars for the area, the towns grow until a car has this many of its slots.
+#define SLOTS_PER_CAR 4.5
+
+enum {
+    FEWEST_ACROSS = 3,
+    ONE_SQUARE_IN = 8,
+};
+
+// From a street's middle to the back of its widest pavement.
+static double street_reach(const ThrongCityDef *def) {
+    return fabsf(thr_road_scale(&def->car_rules).lane_offset) +
+           thr_ground_reach(def, GROUND_PAVEMENT);
+}
+
+static double side_in_tiles(const Plan *plan, double junctions) {
+    return (junctions - 1) * plan->block + 2 * plan->margin;
+}
+
+// How many towns of so many junctions across the agents need.
+static double towns_needed(const Plan *plan, double junctions) {
+    const ThrongCityDef *def = plan->def;
+    const double side = side_in_tiles(plan, junctions) * def->cell_size;
+    const double lanes = 4 * junctions * (junctions - 1) * plan->block * def->cell_size;
+    return fmax((double)(def->walkers + def->cars + def->ghosts) * def->area / (side * side),
+                (double)def->cars * SLOTS_PER_CAR * thr_road_scale(&def->car_rules).slot / lanes);
+}
+
+bool thr_plan_towns(Plan *plan, const ThrongCityDef *def, ThrongError *error) {
+    *plan = (Plan){.def = def,
+                   .margin = (uint32_t)ceil(street_reach(def) / def->cell_size) + 1,
+                   .block = (uint32_t)fmax(round(def->block_length / def->cell_size), 1)};
+    double junctions = fmax(
+        1 + floor((LARGEST_SIDE / def->cell_size - 2 * plan->margin) / plan->block), FEWEST_ACROSS);
+    const double towns = fmax(round(towns_needed(plan, junctions)), 1);
+    while (junctions > FEWEST_ACROSS && towns_needed(plan, junctions - 0.5) < towns) {
+        junctions--;
+    }
+    const double side = side_in_tiles(plan, junctions), across = ceil(sqrt(towns));
+    if (side > THRONG_MAX_MAZE_SIDE || across * side > THRONG_MAX_MAP_SIDE ||
+        across * side * def->cell_size > 2 * THRONG_MAX_EXTENT) {
+        return THR_REFUSE(error,
+                          "this city would be %.0f km and %.0f cells wide, and a town of it %.0f; "
+                          "the most are %g, %d and %d: use fewer agents, less area or larger cells",
+                          across * side * def->cell_size / 1000, across * side, side,
+                          THRONG_MAX_EXTENT / 500, THRONG_MAX_MAP_SIDE, THRONG_MAX_MAZE_SIDE);
+    }
+    plan->junctions_across = (uint32_t)junctions;
+    plan->towns = (uint32_t)towns;
+    plan->across = (uint32_t)across;
+    plan->town_width = plan->town_height = (uint32_t)side;
+    plan->width = plan->across * plan->town_width;
+    plan->height = (plan->towns + plan->across - 1) / plan->across * plan->town_height;
+    plan->corner = (ThrongPoint){-floor(plan->width / 2.0) * def->cell_size,
+                                 -floor(plan->height / 2.0) * def->cell_size};
+    return true;
+}
+
+bool thr_plan_town_roads(const Plan *plan, const ThrongWorldDef *world, ThrongRoadMap *roads,
+                         Block *block, ThrongError *error) {
+    const uint32_t across = plan->junctions_across, each = across * across;
+    const size_t count = (size_t)plan->towns * each;
+    if (!thr_block_allocate(block, &world->allocator,
+                            count * (sizeof(ThrongPoint) + 2 * sizeof(ThrongRoad)), "the roads",
+                            error)) {
+        return false;
+    }
+    ThrongPoint *nodes = block->data;
+    ThrongRoad *streets = (ThrongRoad *)(nodes + count);
+    *roads = (ThrongRoadMap){nodes, count, streets, 0};
+    const double cell = plan->def->cell_size;
+    for (uint32_t node = 0; node < count; node++) {
+        const uint32_t column = node % across, row = node % each / across;
+        const Tile town = plan_town_corner(plan, node / each);
+        nodes[node] = (ThrongPoint){world->origin.x + plan->corner.x +
+                                        (town.x + plan->margin + column * plan->block) * cell,
+                                    world->origin.y + plan->corner.y +
+                                        (town.y + plan->margin + row * plan->block) * cell};
+        if (column > 0) {
+            streets[roads->road_count++] = (ThrongRoad){node - 1, node, SPEED_LIMIT};
+        }
+        if (row > 0) {
+            streets[roads->road_count++] = (ThrongRoad){node - across, node, SPEED_LIMIT};
+        }
+    }
+    return true;
+}
+
+// A building stands back from each of its streets by a tile more or less. Some blocks are squares.
+static void build_on_block(const Plan *plan, Tile junction, uint64_t draw) {
+    if (draw % ONE_SQUARE_IN == 0) {
+        return;
+    }
+    uint32_t back[4];
+    for (int side = 0; side < 4; side++) {
+        back[side] = plan->margin - 1 - (uint32_t)(draw >> (32 + side) & 1);
+    }
+    for (uint32_t y = back[0]; y + back[1] < plan->block; y++) {
+        for (uint32_t x = back[2]; x + back[3] < plan->block; x++) {
+            plan_build_on(plan, junction.x + x, junction.y + y);
+        }
+    }
+}
+
+void thr_raise_towns(const Plan *plan, uint64_t seed) {
+    const uint32_t side = plan->town_width, blocks = plan->junctions_across - 1;
+    for (uint32_t i = 0; i < side; i++) {
+        *plan_tile(plan, i, 0) = *plan_tile(plan, i, side - 1) = GROUND_BUILDING;
+        *plan_tile(plan, 0, i) = *plan_tile(plan, side - 1, i) = GROUND_BUILDING;
+    }
+    // The first town is the others' pattern, so it is built on last.
+    for (uint32_t town = plan->towns; town-- > 0;) {
+        const Tile corner = plan_town_corner(plan, town);
+        for (uint32_t y = 0; town > 0 && y < side; y++) {
+            memcpy(plan_tile(plan, corner.x, corner.y + y), plan_tile(plan, 0, y), side);
+        }
+        for (uint32_t block = 0; block < blocks * blocks; block++) {
+            build_on_block(plan,
+                           (Tile){corner.x + plan->margin + block % blocks * plan->block,
+                                  corner.y + plan->margin + block / blocks * plan->block},
+                           thr_random(seed, town, block, RANDOM_BUILDINGS));
+        }
+    }
+}

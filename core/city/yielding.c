@@ -1,0 +1,169 @@
+// The walkers' side of a crossing: finding the zones that they are in, and giving way.
+#include "city/crossing.h"
+
+enum {
+    SCREEN_BATCH = 256
+};
+
+// The first of a run of walkers whose key is `key` or more.
+static uint32_t first_from(const uint32_t *keys, Span run, uint32_t key) {
+    uint32_t low = run.begin, length = run.end - run.begin;
+    while (length > 1) {
+        const uint32_t half = length / 2;
+        low += keys[low + half - 1] < key ? half : 0;
+        length -= half;
+    }
+    return low + (keys[low] < key);
+}
+
+// Walkers of one strip of their grid, which lie in a thin box and in order along it.
+typedef struct Strip {
+    const Crossing *crossing;
+    CrossingWorker *worker;
+    const CrowdStep *step;
+    Span walkers;
+    uint32_t chunk_begin, number;
+    Box bounds;
+} Strip;
+
+static void meet_car(const Strip *strip, uint32_t car) {
+    const Grid *grid = strip->step->grid;
+    const Box box = strip->crossing->boxes[car];
+    const uint32_t first =
+        grid_key(&grid->shape, strip->number, grid_column(&grid->shape, box.min.x));
+    const uint32_t last =
+        grid_key(&grid->shape, strip->number, grid_column(&grid->shape, box.max.x));
+    for (uint32_t walker = first_from(grid->keys, strip->walkers, first);
+         walker < strip->walkers.end && grid->keys[walker] <= last; walker++) {
+        const Vec2 at = grid->bodies[walker].position;
+        if (thr_min(thr_min(at.x - box.min.x, box.max.x - at.x),
+                    thr_min(at.y - box.min.y, box.max.y - at.y)) >= 0) {
+            thr_crossing_meet(strip->crossing, strip->worker, strip->step, walker,
+                              walker - strip->chunk_begin, &strip->crossing->zones[car]);
+        }
+    }
+}
+
+// Few of the boxes reach the strip, and which do cannot be predicted: so they are listed first,
+// with no branch.
+static void meet_cars(const Strip *strip, Span cars) {
+    const Box *boxes = strip->crossing->boxes;
+    const float low = strip->bounds.min.y, high = strip->bounds.max.y;
+    for (; cars.begin < cars.end; cars.begin += SCREEN_BATCH) {
+        uint32_t passed[SCREEN_BATCH], count = 0;
+        for (uint32_t car = cars.begin; car < thr_min_u32(cars.begin + SCREEN_BATCH, cars.end);
+             car++) {
+            passed[count] = car;
+            count += thr_min(high - boxes[car].min.y, boxes[car].max.y - low) >= 0;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            meet_car(strip, passed[i]);
+        }
+    }
+}
+
+static void find_meetings(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
+                          Span walkers) {
+    const Grid *grid = step->grid;
+    Strip strip = {crossing, worker, step, {0, walkers.begin}, walkers.begin};
+    while (strip.walkers.end < walkers.end) {
+        const uint32_t first = strip.walkers.end;
+        strip.number = grid->keys[first] >> grid->shape.column_bits;
+        strip.walkers =
+            (Span){first, thr_min_u32(grid->strip_start[strip.number + 1], walkers.end)};
+        strip.bounds = box_empty();
+        for (uint32_t walker = first; walker < strip.walkers.end; walker++) {
+            strip.bounds = box_with(strip.bounds, grid->bodies[walker].position);
+        }
+        GridScan scan =
+            thr_grid_scan(crossing_car_grid(crossing), strip.bounds.min, crossing->zone_reach);
+        const GridScan far = thr_grid_scan(scan.grid, strip.bounds.max, crossing->zone_reach);
+        scan.last_row = thr_min_u32(far.last_row, scan.row + scan.grid->shape.strip_mask);
+        scan.last_column = far.last_column;
+        for (Span cars; thr_grid_scan_next(&scan, &cars);) {
+            meet_cars(&strip, cars);
+        }
+    }
+}
+
+static bool is_forbidden(const CrossingWorker *worker, uint32_t at, Vec2 velocity) {
+    float worst = 0;
+    for (const Meeting *meeting = worker->meetings[at];
+         meeting < worker->meetings[at] + worker->counts[at]; meeting++) {
+        worst = thr_max(worst, thr_max(half_plane_violation(meeting->avoid, velocity),
+                                       half_plane_violation(meeting->guard, velocity)));
+    }
+    return worst > WALL_EDGE_SPEED;
+}
+
+// The velocity nearest to `wanted` that the cars permit, and the first `wall_count` of the
+// worker's planes.
+static Vec2 give_way(CrossingWorker *worker, const CrowdStep *step, uint32_t walker, uint32_t at,
+                     Vec2 wanted, int wall_count) {
+    HalfPlane planes[CROSSING_MOST_CARS];
+    const int count = worker->counts[at];
+    for (int i = 0; i < count; i++) {
+        planes[i] = worker->meetings[at][i].avoid;
+        worker->planes[wall_count + i] = worker->meetings[at][i].guard;
+    }
+    worker->tally.yielding += !worker->yields[at];
+    worker->yields[at] = true;
+    return thr_solve(&(SolverProblem){
+        .walls = worker->planes,
+        .wall_count = wall_count + count,
+        .agents = planes,
+        .agent_count = count,
+        .preferred = wanted,
+        .max_speed = column_value_or(step->max_speed, walker, step->def.max_speed)});
+}
+
+void thr_crossing_heed(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
+                       CrowdChunk *chunk) {
+    worker->met_count = 0;
+    memset(worker->counts, 0, sizeof worker->counts);
+    memset(worker->run_over, 0, sizeof worker->run_over);
+    memset(worker->yields, 0, sizeof worker->yields);
+    find_meetings(crossing, worker, step, chunk->walkers);
+    for (uint32_t i = 0; i < worker->met_count; i++) {
+        const uint32_t at = worker->met[i];
+        Vec2 preferred = {chunk->preferred_x[at], chunk->preferred_y[at]};
+        if (is_forbidden(worker, at, preferred)) {
+            preferred = give_way(worker, step, chunk->walkers.begin + at, at, preferred, 0);
+            chunk->preferred_x[at] = preferred.x;
+            chunk->preferred_y[at] = preferred.y;
+            // To wait for a car is not to be blocked.
+            chunk->wanted_speed[at] = thr_min(chunk->wanted_speed[at], vec2_length(preferred));
+        }
+    }
+}
+
+// Returns how many it put at the start of the worker's planes.
+static int wall_planes(CrossingWorker *worker, const CrowdStep *step, uint32_t walker) {
+    const Walls *walls = &step->terrain->walls;
+    const Vec2 position = step->grid->bodies[walker].position;
+    const float radius = column_value_or(step->radius, walker, step->def.radius);
+    const float range =
+        radius + column_value_or(step->max_speed, walker, step->def.max_speed) * step->wall_horizon;
+    const Span near = thr_walls_near(walls, position);
+    int count = 0;
+    for (uint32_t member = near.begin; member < near.end; member++) {
+        const WallContact contact = wall_contact(walls->segments[walls->members[member]], position);
+        worker->planes[count] = (HalfPlane){
+            contact.normal, thr_min((radius - contact.distance) * step->horizons.per_wall, 0)};
+        count += contact.distance < range;
+    }
+    return count;
+}
+
+void thr_crossing_keep_clear(CrossingWorker *worker, const CrowdStep *step, CrowdChunk *chunk) {
+    for (uint32_t i = 0; i < worker->met_count; i++) {
+        const uint32_t at = worker->met[i], walker = chunk->walkers.begin + at;
+        Vec2 velocity = {chunk->vx[at], chunk->vy[at]};
+        if (is_forbidden(worker, at, velocity)) {
+            velocity =
+                give_way(worker, step, walker, at, velocity, wall_planes(worker, step, walker));
+            chunk->vx[at] = velocity.x;
+            chunk->vy[at] = velocity.y;
+        }
+    }
+}

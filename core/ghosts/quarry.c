@@ -1,0 +1,79 @@
+#include "ghosts/step.h"
+
+// A ghost touches a walker whose centre is within this many tiles of its own.
+#define TOUCH_REACH 0.75F
+
+static uint32_t heading_of(Vec2 velocity) {
+    const bool across = fabsf(velocity.x) > fabsf(velocity.y);
+    return (uint32_t)across + ((across ? velocity.x : velocity.y) < 0 ? THRONG_DOWN : THRONG_UP);
+}
+
+static void frighten(const Haunt *haunt, uint32_t row) {
+    for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
+        Mover ghost = mover_at(haunt, row, role);
+        if (mover_state(ghost) != THRONG_GHOST_WAIT && mover_state(ghost) < THRONG_GHOST_DEAD) {
+            enter_state(haunt, &ghost, role, THRONG_GHOST_FRIGHTENED);
+            put_mover(haunt, row, role, ghost);
+        }
+    }
+}
+
+void thr_follow_walkers(const Haunt *haunt, Span rows) {
+    const Mazes *mazes = &haunt->mazes;
+    const Quarry quarry = haunt->quarry;
+    const float per_metre = (float)(1 / haunt->tile_size);
+    const Vec2 last = {(float)(mazes->width - 1), (float)(mazes->height - 1)};
+    rows.end = thr_min_u32(rows.end, quarry.count);
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        const Body walker = quarry.runners[row];
+        const Vec2 at = vec2_scale(vec2_sub(walker.position, quarry.corners[row]), per_metre);
+        RowBlock *block = &haunt->blocks[row / BLOCK_ROWS];
+        const uint32_t lane = row % BLOCK_ROWS;
+        const uint32_t place = place_of(mazes, (uint32_t)thr_clamp(at.x, 0, last.x),
+                                        (uint32_t)thr_clamp(at.y, 0, last.y));
+        block->motion[THRONG_RUNNER][lane] =
+            motion_of(0, way_of_heading(mazes, heading_of(walker.velocity)), STATE_RUNNING);
+        if (place == block->ahead[THRONG_RUNNER][lane]) {
+            continue;
+        }
+        block->ahead[THRONG_RUNNER][lane] = place;
+        const uint32_t tile = mazes->tiles[lair_at(haunt, row)->base + place];
+        if (tile & TILE_LINKS && tile_sign(tile, SIGN_POWER) == 0 &&
+            block->timer[THRONG_RUNNER][lane] == 0) {
+            block->timer[THRONG_RUNNER][lane] =
+                haunt->rules.first_timer[THRONG_RUNNER][STATE_RUNNING];
+            frighten(haunt, row);
+        }
+    }
+}
+
+void thr_haunt_hunt_walkers(Haunt *haunt, Quarry quarry) {
+    uint32_t kept = 0;
+    for (uint32_t id = 0; id < haunt->movers; id++) {
+        haunt->seats[kept] = haunt->seats[id];
+        kept += haunt->seats[id] % ROLES != THRONG_RUNNER;
+    }
+    haunt->movers = kept;
+    haunt->quarry = quarry;
+    thr_follow_walkers(haunt, (Span){0, quarry.count});
+}
+
+bool thr_touches_walker(const Haunt *haunt, uint32_t row, Mover ghost) {
+    const Quarry *quarry = &haunt->quarry;
+    const Spot spot = mover_spot(haunt, ghost);
+    const Vec2 tiles = {(float)spot.x / FINE_TILE + 0.5F, (float)spot.y / FINE_TILE + 0.5F};
+    const Vec2 at = vec2_add_scaled(quarry->corners[row], tiles, (float)haunt->tile_size);
+    const float reach = TOUCH_REACH * (float)haunt->tile_size;
+    if (!quarry->grid) {
+        return false;
+    }
+    GridScan scan = thr_grid_scan(quarry->grid, at, reach);
+    for (Span run; thr_grid_scan_next(&scan, &run);) {
+        for (uint32_t walker = run.begin; walker < run.end; walker++) {
+            if (quarry->ids[walker] == row) {
+                return vec2_length(vec2_sub(quarry->grid->bodies[walker].position, at)) < reach;
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,38 @@
+// Generated packs start at any point of their round.
+#include "base/random.h"
+#include "ghosts/haunt.h"
+
+// About the shares of time that a settled pack spends in each state.
+#define FRIGHTENED_SHARE 0.15F
+#define CHASE_SHARE 0.6F
+#define RETURN_SHARE 0.25F
+
+static void draw_state(const ThrongGhostDef *def, uint64_t pack_bits, uint64_t bits,
+                       ThrongMover *mover) {
+    const float round = thr_random_low(bits), left = thr_random_high(bits);
+    if (mover->role == THRONG_RUNNER) {
+        mover->timer = left * def->runner_rest;
+    } else if (thr_random_low(pack_bits) < FRIGHTENED_SHARE) {
+        mover->state = THRONG_GHOST_FRIGHTENED;
+        mover->timer = thr_random_high(pack_bits) * def->frightened_time;
+    } else if (round < CHASE_SHARE || def->scatter_time == 0) {
+        mover->state = THRONG_GHOST_CHASE;
+        mover->timer = left * def->chase_time;
+    } else {
+        mover->state =
+            round < CHASE_SHARE + RETURN_SHARE ? THRONG_GHOST_RETURN : THRONG_GHOST_SCATTER;
+        mover->timer = left * def->scatter_time;
+    }
+}
+
+ThrongMover thr_mover_under_way(const ThrongGhostDef *def, uint64_t seed, uint32_t id,
+                                uint32_t maze, Tile tile, uint64_t bits) {
+    ThrongMover mover = {.x = tile.x,
+                         .y = tile.y,
+                         .maze = maze,
+                         .pack = id / THRONG_ROLE_COUNT,
+                         .role = (ThrongRole)(id % THRONG_ROLE_COUNT),
+                         .heading = (ThrongHeading)thr_random_below(bits, THRONG_HEADING_COUNT)};
+    draw_state(def, thr_random(seed, mover.pack, 0, RANDOM_DESTINATION), thr_mix(bits), &mover);
+    return mover;
+}
