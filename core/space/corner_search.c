@@ -90,8 +90,8 @@ static uint32_t capped(uint64_t cost) {
     return cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX;
 }
 
-// A landmark is the corner of its part that lies farthest toward one of sixteen places around it.
-static int64_t remoteness(const MapPart *part, Tile tile, int landmark) {
+// A landmark is the corner that is nearest to one of sixteen places around its part's box.
+static uint32_t cost_to_place(const MapPart *part, Tile tile, int landmark) {
     enum {
         PER_SIDE = CORNER_LANDMARKS / 4
     };
@@ -101,25 +101,25 @@ static int64_t remoteness(const MapPart *part, Tile tile, int landmark) {
     const Tile place = {part->first.x + size.x * (uint32_t)across[landmark / PER_SIDE] / PER_SIDE,
                         part->first.y +
                             size.y * (uint32_t)across[(landmark / PER_SIDE + 3) % 4] / PER_SIDE};
-    return -(int64_t)open_cost(tile, place);
+    return open_cost(tile, place);
 }
 
-void thr_corners_survey(CornerSearch *search, int landmark, uint32_t *farthest) {
+void thr_corners_survey(CornerSearch *search, int landmark, uint32_t *chosen) {
     const Corners *corners = search->corners;
     const TileMap *map = corners->map;
-    memset(farthest, 0xFF, map->part_count * sizeof *farthest);
+    memset(chosen, 0xFF, map->part_count * sizeof *chosen);
     for (uint32_t corner = 0; corner < corners->count; corner++) {
         const uint32_t part = thr_tile_part(map, corners->tiles[corner]);
-        if (farthest[part] == NO_CORNER ||
-            remoteness(&map->parts[part], corners->tiles[corner], landmark) >
-                remoteness(&map->parts[part], corners->tiles[farthest[part]], landmark)) {
-            farthest[part] = corner;
+        if (chosen[part] == NO_CORNER ||
+            cost_to_place(&map->parts[part], corners->tiles[corner], landmark) <
+                cost_to_place(&map->parts[part], corners->tiles[chosen[part]], landmark)) {
+            chosen[part] = corner;
         }
     }
     for (uint32_t part = 0; part < map->part_count; part++) {
         begin_round(search);
-        if (farthest[part] != NO_CORNER) {
-            offer(search, farthest[part], 0, CORNER_GOAL, false);
+        if (chosen[part] != NO_CORNER) {
+            offer(search, chosen[part], 0, CORNER_GOAL, false);
         }
         while (search->heap_count > 0) {
             const uint32_t corner = settle_best(search, false);

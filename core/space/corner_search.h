@@ -35,8 +35,8 @@ typedef struct CornerSearch {
 
 CornerSearch thr_corner_search_carve(Slab *slab, const Corners *corners);
 
-// Fills in the bearings from one landmark in each part. `farthest` has room for each part.
-void thr_corners_survey(CornerSearch *search, int landmark, uint32_t *farthest);
+// Fills in the bearings from one landmark in each part. `chosen` has room for each part.
+void thr_corners_survey(CornerSearch *search, int landmark, uint32_t *chosen);
 
 // The first corner on a shortest route between two tiles of one part, which is the start itself if
 // that is a corner. The goal must be out of the start's sight, or the start a corner. The rest of

@@ -202,20 +202,51 @@ static uint32_t sign_toward(const TileMap *map, Tile from, Tile to) {
            ((4 * side + (uint32_t)(straight ? turn : 2 * turn)) & ROUTE_HEADING_MASK);
 }
 
-static uint32_t word_of(const Journey *journey, uint32_t waypoint, uint32_t side, uint32_t sign) {
-    if (waypoint != CORNER_GOAL) {
-        return ROUTE_OWN | (waypoint + WAYPOINT_FIRST_CORNER) << WAYPOINT_SHIFT |
-               side << SIDE_SHIFT | sign | ROUTE_FAR;
-    }
-    const Tile gap = tile_gap(journey->here, journey->goal);
-    return ROUTE_OWN | WAYPOINT_GOAL << WAYPOINT_SHIFT | side << SIDE_SHIFT |
-           (gap.x > 1 || gap.y > 1 ? sign : 0);
+static uint32_t side_in(uint32_t word) {
+    return word >> SIDE_SHIFT & 3;
+}
+
+static uint32_t word_of(uint32_t waypoint, uint32_t side, uint32_t sign) {
+    return ROUTE_OWN | side << SIDE_SHIFT | sign |
+           (waypoint == CORNER_GOAL
+                ? WAYPOINT_GOAL << WAYPOINT_SHIFT
+                : (waypoint + WAYPOINT_FIRST_CORNER) << WAYPOINT_SHIFT | ROUTE_FAR);
+}
+
+// With no heading where the goal is next door.
+static uint32_t word_for_goal(Tile here, Tile goal, uint32_t side, uint32_t sign) {
+    const Tile gap = tile_gap(here, goal);
+    return word_of(CORNER_GOAL, side, gap.x > 1 || gap.y > 1 ? sign : 0);
 }
 
 // On the very edge of a wall, the plain way can round to the closed side.
 static bool find_tile(const Routes *routes, const TileMap *map, Vec2 point, Tile *tile) {
     *tile = route_tile(&routes->whole_map, route_place(routes, &routes->whole_map, point));
     return *tile_flags(map, *tile) || thr_open_tile_at(map, point, tile);
+}
+
+// `held` is the walker's last word, or 0 unless its waypoint is the goal.
+static uint32_t turn(const Journey *journey, uint32_t held, uint32_t passed) {
+    const TileMap *map = journey->corners->map;
+    const Tile here = journey->here;
+    if (tile_key(here) == tile_key(journey->goal)) {
+        return word_of(CORNER_GOAL, 0, 0);
+    }
+    const uint32_t side = side_in(held);
+    const uint32_t sign =
+        held && !has_passed(here, journey->goal, side) ? sign_toward(map, here, journey->goal) : 0;
+    if (sign) {
+        return word_for_goal(here, journey->goal, side, sign);
+    }
+    const uint32_t waypoint = choose_waypoint(journey, passed);
+    if (waypoint == NO_CORNER) {
+        return ROUTE_OWN | ROUTE_FAR;
+    }
+    const Tile target = tile_of(journey, waypoint);
+    return waypoint == CORNER_GOAL
+               ? word_for_goal(here, target, side_toward(here, target),
+                               sign_toward(map, here, target))
+               : word_of(waypoint, side_toward(here, target), sign_toward(map, here, target));
 }
 
 uint32_t thr_own_route_steer(const Routes *routes, int worker, uint32_t id, uint32_t word,
@@ -226,33 +257,24 @@ uint32_t thr_own_route_steer(const Routes *routes, int worker, uint32_t id, uint
                        .search = &own->workers[worker].search,
                        .memo =
                            id < own->memo_count ? &own->memos[id] : &own->workers[worker].spare};
-    if (!find_tile(routes, map, position, &journey.here) ||
-        !find_tile(routes, map, goal, &journey.goal)) {
+    if (!find_tile(routes, map, position, &journey.here)) {
         return ROUTE_OWN;
     }
-    if (tile_key(journey.here) == tile_key(journey.goal)) {
-        return word_of(&journey, CORNER_GOAL, 0, 0);
-    }
     const uint32_t held = (word & ~ROUTE_OWN) >> WAYPOINT_SHIFT;
-    uint32_t waypoint = held == WAYPOINT_GOAL ? CORNER_GOAL : held - WAYPOINT_FIRST_CORNER;
+    const uint32_t corner = held - WAYPOINT_FIRST_CORNER;
     uint32_t passed = NO_CORNER;
-    if (held == WAYPOINT_GOAL || (held && waypoint < own->corners.count)) {
-        const uint32_t side = word >> SIDE_SHIFT & 3;
-        const Tile target = tile_of(&journey, waypoint);
+    if (corner < own->corners.count) {
+        const Tile target = own->corners.tiles[corner];
         const uint32_t sign = sign_toward(map, journey.here, target);
-        if (has_passed(journey.here, target, side)) {
-            passed = waypoint == CORNER_GOAL ? NO_CORNER : waypoint;
+        if (has_passed(journey.here, target, side_in(word))) {
+            passed = corner;
         } else if (sign) {
-            return word_of(&journey, waypoint, side, sign);
+            return word_of(corner, side_in(word), sign);
         }
     }
-    waypoint = choose_waypoint(&journey, passed);
-    if (waypoint == NO_CORNER) {
-        return ROUTE_OWN | ROUTE_FAR;
-    }
-    const Tile target = tile_of(&journey, waypoint);
-    return word_of(&journey, waypoint, side_toward(journey.here, target),
-                   sign_toward(map, journey.here, target));
+    return find_tile(routes, map, goal, &journey.goal)
+               ? turn(&journey, held == WAYPOINT_GOAL ? word : 0, passed)
+               : ROUTE_OWN;
 }
 
 static double open_length(Tile a, Tile b) {
