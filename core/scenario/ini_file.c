@@ -2,10 +2,12 @@
 
 #include "base/error.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <string.h>
 
 typedef enum SectionUse {
+    SECTION_NONE_YET,
     SECTION_OURS,
     SECTION_UNREAL,
     SECTION_SKIPPED,
@@ -19,7 +21,7 @@ typedef struct IniReading {
     const char *value; // of the line that inih has now
     uint32_t line_of_key[SETTING_MOST_KEYS];
     uint32_t failed_line;
-    bool any_key;
+    bool any_key, has_sections;
     bool from_unreal; // some section is that engine's, so others may be
     SectionUse use;
 } IniReading;
@@ -70,6 +72,18 @@ static bool enter_section(IniReading *reading, const char *line) {
     return true;
 }
 
+// Above the first section, whatever does not start like a key.
+static bool is_title(const IniReading *reading, const char *line) {
+    char word[40];
+    size_t length = 0;
+    for (; length + 1 < sizeof word && !strchr(" \t:", line[length]); length++) {
+        word[length] = (char)tolower((unsigned char)line[length]);
+    }
+    word[length] = '\0';
+    return reading->use == SECTION_NONE_YET && reading->has_sections && *line != '[' &&
+           !strchr(line, '=') && !thr_settings_has_key(word);
+}
+
 // inih cuts long lines and joins indented ones, both in silence. So it gets each line trimmed and
 // without its value, which is kept whole here.
 static char *feed_line(char *buffer, int size, void *user) {
@@ -82,6 +96,7 @@ static char *feed_line(char *buffer, int size, void *user) {
     line += strncmp(line, "//", 2) == 0 ? strlen(line) : 0;
     cut_comment(line);
     line = thr_trim(line);
+    line += is_title(reading, line) ? strlen(line) : 0;
     char *sign = *line == '[' ? NULL : strpbrk(line, "=:");
     char *bracket = *line == '[' ? strchr(line, ']') : NULL;
     if (bracket && !enter_section(reading, line)) {
@@ -140,6 +155,7 @@ bool thr_ini_apply(Text *text, Settings *settings, ThrongError *error) {
     IniReading reading = {.text = text,
                           .settings = settings,
                           .error = error,
+                          .has_sections = strstr(text->next, "\n[") != NULL,
                           .from_unreal = strcasestr(text->next, "[/Script/") ||
                                          strcasestr(text->next, "[Script/")};
     const char *slash = strrchr(text->path, '/');

@@ -21,40 +21,67 @@ uint8_t *thr_map_allocate(OwnedMap *map, uint32_t width, uint32_t height,
     return memset(map->block.data, 0, map->block.size);
 }
 
+// Cuts a line into its first word and the rest, without a comment.
+static char *split_header_line(char *line, char **value) {
+    line[strcspn(line, "#")] = '\0';
+    line = thr_trim(line);
+    char *end = line + strcspn(line, " \t:=");
+    *value = thr_trim(end + strspn(end, " \t:="));
+    *end = '\0';
+    return line;
+}
+
+static bool refuse_stranger(const char *word, ThrongError *error) {
+    return THR_REFUSE(error,
+                      "found '%.20s' where a Moving AI .map has the lines 'type', 'height', "
+                      "'width' and 'map'",
+                      word);
+}
+
+static bool read_side(const char *name, const char *value, uint64_t *side, ThrongError *error) {
+    return *side ? THR_REFUSE(error, "the header gives the %s twice; keep one", name)
+                 : throng_parse_count(name, value, 1, THRONG_MAX_MAP_SIDE, side, error);
+}
+
+// Lines above the header are a title. In a file with no header, the first of them is the fault.
 static bool read_header(Text *text, uint64_t *width, uint64_t *height, ThrongError *error) {
-    for (char *line = NULL; (line = thr_text_next_line(text));) {
-        line = thr_trim(line);
-        char *value = line + strcspn(line, " \t");
-        if (*value) {
-            *value = '\0';
-            value = thr_trim(value + 1);
-        }
-        if (strcasecmp(line, "map") == 0) {
+    const char *title = NULL;
+    uint32_t title_line = 0;
+    for (char *line = NULL, *value = NULL; (line = thr_text_next_line(text));) {
+        line = split_header_line(line, &value);
+        const bool began = *width || *height;
+        if (strcasecmp(line, "map") == 0 && (began || !*value)) {
             return (*width && *height) ||
                    THR_REFUSE(error, "the header gives no %s; add it above this line",
                               *width ? "height" : "width");
         }
         if (strcasecmp(line, "width") == 0 || strcasecmp(line, "height") == 0) {
-            uint64_t *side = strcasecmp(line, "width") == 0 ? width : height;
-            if (*side) {
-                return THR_REFUSE(error, "the header gives the %s twice; keep one", line);
-            }
-            if (!throng_parse_count(line, value, 1, THRONG_MAX_MAP_SIDE, side, error)) {
+            if (!read_side(line, value, strcasecmp(line, "width") == 0 ? width : height, error)) {
                 return false;
             }
-        } else if (*line && *line != '#' && strcasecmp(line, "type") != 0) {
-            return THR_REFUSE(error,
-                              "found '%.20s' where a Moving AI .map has the lines 'type', "
-                              "'height', 'width' and 'map'",
-                              line);
+        } else if (*line && strcasecmp(line, "type") != 0) {
+            if (began) {
+                return refuse_stranger(line, error);
+            }
+            title_line = title ? title_line : text->line;
+            title = title ? title : line;
         }
+    }
+    if (title && !*width && !*height) {
+        text->line = title_line;
+        return refuse_stranger(title, error);
     }
     return THR_REFUSE(error, "the file ends before the line 'map'; a Moving AI .map starts with "
                              "'type', 'height', 'width' and 'map'");
 }
 
+// A comment has a space by its '#', which other formats draw walls with.
 static char *next_row(Text *text) {
     for (char *line = NULL; (line = thr_text_next_line(text));) {
+        char *mark = strchr(line, '#');
+        if (mark && (mark[1] == ' ' || (mark > line && mark[-1] == ' '))) {
+            *mark = '\0';
+        }
         line = thr_trim(line);
         if (*line) {
             return line;

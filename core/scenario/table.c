@@ -5,8 +5,13 @@
 #include "scenario/table_header.h"
 
 #include <csv.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+enum {
+    CELL_GROWTH = 1 << 20 // libcsv's own step is so small that a long cell is copied over and over
+};
 
 typedef struct RowReading {
     Table *table;
@@ -17,14 +22,14 @@ typedef struct RowReading {
     bool failed;
 
     // The row in hand. It can span lines, inside quotes.
-    bool open, any_text;
+    bool open, any_text, in_comment;
     uint32_t line;
     size_t field;
     double cells[TABLE_MOST_COLUMNS];
 
-    // The first line with each decimal mark. A comma is sure where it cannot be marking thousands.
+    // The first line with each decimal mark. A mark is sure where it cannot be marking thousands.
     uint32_t point_line, comma_line;
-    bool comma_is_sure;
+    bool point_is_sure, comma_is_sure;
 } RowReading;
 
 bool thr_refuse_word(const char *name, const char *text, const char *const *words,
@@ -40,13 +45,27 @@ bool thr_refuse_word(const char *name, const char *text, const char *const *word
 
 static bool read_word(const ColumnSpec *column, const char *text, double *index,
                       ThrongError *error) {
+    // A column of 1 and 0 with a gap in it comes out of pandas as 1.0 and 0.0.
+    Number given, word;
+    const bool numeric = thr_scan_number(text, &given);
     for (int i = 0; column->words[i]; i++) {
-        if (strcasecmp(text, column->words[i]) == 0) {
+        if (numeric ? thr_scan_number(column->words[i], &word) && word.value == given.value
+                    : strcasecmp(text, column->words[i]) == 0) {
             *index = i;
             return true;
         }
     }
     return thr_refuse_word(column->name, text, column->words, error);
+}
+
+// For masks, which have no unit.
+static bool read_hex(const ColumnSpec *column, const char *text, double *value) {
+    if (column->unit || strncasecmp(text, "0x", 2) != 0) {
+        return false;
+    }
+    const size_t digits = strspn(text + 2, "0123456789abcdefABCDEF");
+    *value = (double)strtoull(text, NULL, 16);
+    return digits > 0 && digits <= 8 && !text[2 + digits];
 }
 
 static bool read_cell(RowReading *reading, const char *text) {
@@ -63,6 +82,9 @@ static bool read_cell(RowReading *reading, const char *text) {
     if (reading->columns[column].words) {
         return read_word(&reading->columns[column], text, &reading->cells[column], reading->error);
     }
+    if (read_hex(&reading->columns[column], text, &reading->cells[column])) {
+        return true;
+    }
     Number number;
     if (!thr_parse_number(reading->columns[column].name, text, &number, reading->error)) {
         return false;
@@ -71,6 +93,7 @@ static bool read_cell(RowReading *reading, const char *text) {
     if (number.mark) {
         uint32_t *first = number.mark == '.' ? &reading->point_line : &reading->comma_line;
         *first = *first ? *first : reading->line;
+        reading->point_is_sure |= number.mark == '.' && !number.may_be_group;
         reading->comma_is_sure |=
             number.mark == ',' && (!number.may_be_group || header->separator == ';');
     }
@@ -81,9 +104,41 @@ static bool read_cell(RowReading *reading, const char *text) {
                       reading->point_line, reading->comma_line);
 }
 
+// A spreadsheet's "#N/A", "#REF!" or "####" is a broken cell, and skipping it would hide that.
+static bool is_broken_cell(const char *text) {
+    const size_t word = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0"), run = strspn(text, "#");
+    return strncmp(text, "#N/A", 4) == 0 ||
+           (word > 0 && (text[word + 1] == '!' || text[word + 1] == '?')) ||
+           (run >= 3 && strchr(TABLE_SEPARATORS, text[run]));
+}
+
+static bool is_comment(const char *line, char separator) {
+    line += strspn(line, separator == '\t' ? " " : " \t");
+    if (*line == '#') {
+        return !is_broken_cell(line) || !line[strspn(line, "#")];
+    }
+    return strncmp(line, "//", 2) == 0 || (*line == ';' && separator != ';');
+}
+
+// A comment ends the row. One in a skipped column is that column's text.
+static char *cut_comment(RowReading *reading, char *text) {
+    const TableHeader *header = &reading->header;
+    char *mark = strchr(text, '#');
+    if (!mark || (mark > text && mark[-1] != ' ' && mark[-1] != '\t') || is_broken_cell(mark) ||
+        (reading->field < header->named_fields && header->column_of_field[reading->field] < 0)) {
+        return text;
+    }
+    reading->in_comment = true;
+    *mark = '\0';
+    return thr_trim(text);
+}
+
 static void take_cell(void *raw, size_t length, void *user) {
     RowReading *reading = user;
-    const char *text = length ? thr_trim(raw) : "";
+    if (reading->in_comment) {
+        return;
+    }
+    const char *text = length ? cut_comment(reading, thr_trim(raw)) : "";
     if (*text && !reading->failed) {
         reading->any_text = true;
         reading->failed = !read_cell(reading, text);
@@ -127,20 +182,12 @@ static void end_row(int terminator, void *user) {
 
 static void begin_row(RowReading *reading, uint32_t line) {
     reading->open = true;
-    reading->any_text = false;
+    reading->any_text = reading->in_comment = false;
     reading->line = line;
     reading->field = 0;
     for (size_t i = 0; i < reading->column_count; i++) {
         reading->cells[i] = NAN;
     }
-}
-
-static bool is_comment(const char *line) {
-    line += strspn(line, " \t");
-    // A spreadsheet's "#N/A" or "#REF!" is a broken cell, and skipping its row would hide that.
-    size_t word = strspn(line + (*line == '#'), "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return *line == '#' && strncmp(line, "#N/A", 4) != 0 && strncmp(line, "###", 3) != 0 &&
-           !(word > 0 && (line[word + 1] == '!' || line[word + 1] == '?'));
 }
 
 // Under a first column of names, "#1,4,5" is as likely a row as a row put out of use.
@@ -158,8 +205,9 @@ static bool read_rows(Text *text, RowReading *reading) {
         return THR_REFUSE(reading->error, "%s: the CSV reader cannot start", text->path);
     }
     csv_set_delim(&parser, (unsigned char)reading->header.separator);
+    csv_set_blk_size(&parser, CELL_GROWTH);
     for (char *line = NULL; !reading->failed && (line = thr_text_next_line(text));) {
-        if (!reading->open && is_comment(line)) {
+        if (!reading->open && is_comment(line, reading->header.separator)) {
             reading->line = text->line;
             reading->failed =
                 may_be_a_row(line, &reading->header) &&
@@ -223,6 +271,19 @@ bool thr_table_make_room(Table *table, const Text *text, const ThrongAllocator *
     return true;
 }
 
+// Those who part cells by semicolons mostly write 1.234 for a thousand and more.
+static void note_doubtful_points(const RowReading *reading, const ThrongHostDef *host) {
+    if (reading->header.separator == ';' && reading->point_line && !reading->point_is_sure &&
+        host->note) {
+        char note[sizeof reading->error->message];
+        (void)snprintf(note, sizeof note,
+                       "%.900s:%u: reading each point as a decimal mark; if they mark thousands, "
+                       "remove them",
+                       reading->table->path, reading->point_line);
+        host->note(host->note_user, note);
+    }
+}
+
 bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, size_t count,
                     const ThrongHostDef *host, ThrongError *error) {
     *table = (Table){.path = path};
@@ -238,6 +299,9 @@ bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, s
         choose_slots(table, &reading.header);
         read = thr_table_make_room(table, &text, &host->allocator, error) &&
                read_rows(&text, &reading);
+    }
+    if (read) {
+        note_doubtful_points(&reading, host);
     }
     thr_block_release(&text.block);
     return read;

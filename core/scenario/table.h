@@ -9,9 +9,8 @@
 typedef enum ColumnUse {
     COLUMN_REQUIRED,
     COLUMN_OPTIONAL,
-    COLUMN_PAIRED,   // optional, and given exactly when the column before it is
-    COLUMN_SKIPPED,  // known and of no use, such as a dump's id
-    COLUMN_RESERVED, // would change the result in a way that this version cannot follow
+    COLUMN_PAIRED,  // optional, and given exactly when the column before it is
+    COLUMN_SKIPPED, // known and of no use, such as a dump's id
 } ColumnUse;
 
 typedef struct ColumnSpec {

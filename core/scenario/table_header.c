@@ -142,12 +142,6 @@ static bool map_fields(const Fields *fields, const ColumnSpec *columns, size_t c
             }
             continue;
         }
-        if (columns[column].use == COLUMN_RESERVED) {
-            return THR_REFUSE(
-                error,
-                "column '%s' is an avoidance control, and this version has none; remove the column",
-                name);
-        }
         if (seen >> column & 1) {
             return THR_REFUSE(error, "column '%s' appears twice; keep one", columns[column].name);
         }
@@ -207,12 +201,16 @@ bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
     Fields fields;
     for (char *line = NULL;
          !rows_began && titles < MOST_TITLE_LINES && (line = thr_text_next_line(text));) {
+        const char *start = line + strspn(line, " \t");
         // A comment is the header only if the rows come next, as NumPy writes it.
-        const char *after = text->next + strspn(text->next, " \t\n");
-        bool comment = line[strspn(line, " \t")] == '#';
-        titles += *line && !comment;
-        if (comment && !strchr("0123456789+-.", *after)) {
+        if (!*start ||
+            (*start == '#' && !strchr("0123456789+-.", text->next[strspn(text->next, " \t\n")]))) {
             continue;
+        }
+        titles += *start != '#';
+        char *remark = strchr(line, '"') ? NULL : strstr(start, " # ");
+        if (remark && !strchr(TABLE_SEPARATORS, remark[3])) {
+            *remark = '\0';
         }
         for (const char *separator = TABLE_SEPARATORS; *separator; separator++) {
             split(line, *separator, &fields);

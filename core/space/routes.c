@@ -1,5 +1,6 @@
 #include "space/routes.h"
 
+#include "base/error.h"
 #include "base/random.h"
 #include "space/own_routes.h"
 
@@ -233,10 +234,34 @@ static void group_by_part(const Routes *routes, RouteBuild *build) {
     }
 }
 
+static size_t bytes_of(SlabLayout *layout, RouteBuild *build) {
+    Slab slab = {0};
+    layout(&slab, build);
+    return slab.used;
+}
+
+// Fewer workers search where their memory would not fit.
+static bool fit_memory(RouteBuild *build, ThrongError *error) {
+    const size_t limit = build->routes->memory_limit, fields = bytes_of(lay_out_fields, build);
+    while (limit && build->workers > 1 && fields + bytes_of(lay_out_floods, build) > limit) {
+        build->workers /= 2;
+    }
+    const size_t needed = fields + bytes_of(lay_out_floods, build);
+    if (limit && needed > limit) {
+        thr_set_error(
+            error, THRONG_OUT_OF_MEMORY,
+            "routes to %u destinations on this map need %.2f GB of memory, and %.2f GB is "
+            "free; use fewer destinations or a smaller map",
+            build->routes->count, (double)needed / 1e9, (double)limit / 1e9);
+        return false;
+    }
+    return true;
+}
+
 static void drop_destinations(Routes *routes) {
     thr_block_release(&routes->block);
     thr_block_release(&routes->field_block);
-    *routes = (Routes){.own = routes->own};
+    *routes = (Routes){.own = routes->own, .memory_limit = routes->memory_limit};
 }
 
 bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const TileMap *map,
@@ -261,7 +286,8 @@ bool thr_routes_build(Routes *routes, const ThrongAllocator *allocator, const Ti
                         .workers = (int)thr_min_u32((uint32_t)team.workers, count)};
     group_by_part(routes, &build);
     Block floods = {0};
-    if (!thr_slab_allocate(&routes->field_block, allocator, lay_out_fields, &build, purpose,
+    if (!fit_memory(&build, error) ||
+        !thr_slab_allocate(&routes->field_block, allocator, lay_out_fields, &build, purpose,
                            error) ||
         !thr_slab_allocate(&floods, allocator, lay_out_floods, &build, purpose, error)) {
         drop_destinations(routes);

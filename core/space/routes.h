@@ -40,9 +40,10 @@ typedef struct Routes {
     uint32_t count;
     Route *routes; // by part, then row, then column
     float tiles_per_metre;
-    Route whole_map; // the frame of the walkers' own routes
-    OwnRoutes *own;  // NULL until some walker has one
-    bool current;    // no destination has been marked since they were built
+    Route whole_map;     // the frame of the walkers' own routes
+    OwnRoutes *own;      // NULL until some walker has one
+    bool current;        // no destination has been marked since they were built
+    size_t memory_limit; // of the fields and their making; 0 for none
     Block block, field_block;
 } Routes;
 

@@ -1,6 +1,7 @@
 #include "scenario/cars/osm_file.h"
 
 #include "base/error.h"
+#include "scenario/input_file.h"
 #include "scenario/number.h"
 
 #include <errno.h>
@@ -10,7 +11,9 @@
 #include <string.h>
 
 enum {
-    PIECE = 1 << 16
+    PIECE = 1 << 16,
+    // expat reads an unfinished tag again with each piece, or once its length has doubled.
+    MOST_TAG_PIECES = 32,
 };
 
 typedef struct OsmReading {
@@ -20,6 +23,7 @@ typedef struct OsmReading {
     XML_Parser parser;
     bool failed, in_way, in_remark;
     int depth;
+    uint64_t lines_skipped;
     size_t way_begin;
     OsmTags tags;
 } OsmReading;
@@ -190,26 +194,54 @@ static bool refuse_xml(const OsmReading *reading, const char *path, bool at_end)
         thr_set_error(reading->error, THRONG_BAD_INPUT,
                       "this is not well-formed OpenStreetMap XML: %s", XML_ErrorString(code));
     }
-    return THR_FAIL_AT(reading->error, "%s:%llu", path,
-                       (unsigned long long)XML_GetCurrentLineNumber(reading->parser));
+    return THR_FAIL_AT(
+        reading->error, "%s:%llu", path,
+        (unsigned long long)(reading->lines_skipped + XML_GetCurrentLineNumber(reading->parser)));
 }
 
-static bool parse(OsmReading *reading, const char *path, FILE *stream) {
+// Editors change a file's encoding and leave its declaration, so the bytes decide. Nothing beyond
+// ASCII is used, and as Latin-1 any other byte is let by. Returns where the XML starts.
+static size_t choose_encoding(OsmReading *reading, const char *bytes, size_t size) {
+    if (size >= 2 && (!bytes[0] || !bytes[1] || (unsigned char)bytes[0] >= 0xFE)) {
+        (void)XML_SetEncoding(reading->parser, "UTF-16");
+        return 0;
+    }
+    (void)XML_SetEncoding(reading->parser, "ISO-8859-1");
+    size_t start = 0;
+    while (size - start >= 3 && memcmp(bytes + start, "\xEF\xBB\xBF", 3) == 0) {
+        start += 3;
+    }
+    for (; start < size && bytes[start] && strchr(" \t\r\n", bytes[start]); start++) {
+        reading->lines_skipped += bytes[start] == '\n';
+    }
+    return start;
+}
+
+static bool parse(OsmReading *reading, const char *path, InputFile *input) {
     XML_SetUserData(reading->parser, reading);
     XML_SetElementHandler(reading->parser, start_element, end_element);
     XML_SetCharacterDataHandler(reading->parser, read_text);
     XML_SetStartDoctypeDeclHandler(reading->parser, start_doctype);
     char piece[PIECE];
+    XML_Index last_parsed = 0;
+    int stuck = 0;
     for (size_t pieces = 0, size = PIECE; size == PIECE; pieces++) {
-        size = fread(piece, 1, PIECE, stream);
-        if (ferror(stream)) {
-            return THR_REFUSE(reading->error, "%s: cannot read it: %s", path, strerror(errno));
-        }
-        if (pieces == 0 && !check_start(path, piece, size, reading->error)) {
+        if (!thr_input_take(input, piece, &size, reading->error) ||
+            (pieces == 0 && !check_start(path, piece, size, reading->error))) {
             return THR_FAIL_AT(reading->error, "%s", path);
         }
-        if (XML_Parse(reading->parser, piece, (int)size, size < PIECE) != XML_STATUS_OK) {
+        const size_t start = pieces == 0 ? choose_encoding(reading, piece, size) : 0;
+        if (XML_Parse(reading->parser, piece + start, (int)(size - start), size < PIECE) !=
+            XML_STATUS_OK) {
             return refuse_xml(reading, path, size < PIECE);
+        }
+        const XML_Index parsed = XML_GetCurrentByteIndex(reading->parser);
+        stuck = parsed > last_parsed ? 0 : stuck + 1;
+        last_parsed = parsed > last_parsed ? parsed : last_parsed;
+        if (stuck > MOST_TAG_PIECES) {
+            reading->failed =
+                !THR_REFUSE(reading->error, "a tag or comment is over 1 MB, the most that is read");
+            return refuse_xml(reading, path, false);
         }
     }
     return true;
@@ -217,18 +249,18 @@ static bool parse(OsmReading *reading, const char *path, FILE *stream) {
 
 bool thr_osm_read(OsmFile *file, const char *path, const ThrongAllocator *allocator,
                   ThrongError *error) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        return THR_REFUSE(error, "%s: cannot open it: %s", path, strerror(errno));
+    InputFile input;
+    if (!thr_input_open(&input, path, INPUT_MOST_BYTES, error)) {
+        return THR_FAIL_AT(error, "%s", path);
     }
     OsmReading reading = {
         .file = file, .allocator = allocator, .error = error, .parser = XML_ParserCreate(NULL)};
     if (!reading.parser) {
         thr_set_error(error, THRONG_OUT_OF_MEMORY, "%s: not enough memory for an XML parser", path);
     }
-    const bool read = reading.parser && parse(&reading, path, stream);
+    const bool read = reading.parser && parse(&reading, path, &input);
     XML_ParserFree(reading.parser);
-    (void)fclose(stream);
+    (void)fclose(input.stream);
     return read;
 }
 

@@ -82,6 +82,7 @@ bool thr_build_crowd(Build *build) {
         return false;
     }
     thr_block_release(&build->map.block);
+    build->world->terrain.routes.memory_limit = build->host->memory_limit;
     if (!thr_build_add_walls(build) || !source->fill(build)) {
         return false;
     }

@@ -65,7 +65,7 @@ static void split_at_spaces(char *text, Line *line) {
         }
         memmove(line->fields + FIELD_WIDTH, line->fields + first,
                 (line->count - first) * sizeof *line->fields);
-        line->count -= first - FIELD_WIDTH;
+        line->seen = line->count -= first - FIELD_WIDTH;
     }
 }
 
@@ -75,6 +75,15 @@ static size_t count_of(const char *text, char letter) {
         count++;
     }
     return count;
+}
+
+static bool has_gap(const Line *line) {
+    for (size_t i = FIELD_WIDTH; i < FIELD_LENGTH; i++) {
+        if (!*line->fields[i]) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // By the separator that the line has most of. A decimal comma and a name's are too few to count.
@@ -87,14 +96,14 @@ static void split(char *text, Line *line) {
             separator = *known;
         }
     }
-    // Tabs that only line up columns come in runs, or mixed with spaces.
     if (separator) {
         char *buffer = line->free;
         thr_split_line(text, separator, keep_field, line);
-        if (separator != '\t' || (line->count >= ROW_FIELDS && !strstr(text, "\t\t")) ||
-            line->count == ROW_FIELDS) {
+        if (separator != '\t' ||
+            (line->seen >= ROW_FIELDS && is_number(line->fields[FIELD_WIDTH]) && !has_gap(line))) {
             return;
         }
+        // Tabs that only line up columns come in runs, or mixed with spaces.
         *line = (Line){.free = buffer};
     }
     split_at_spaces(text, line);
@@ -116,7 +125,8 @@ static bool read_row(ScenReading *reading, const Line *line, uint32_t line_numbe
                                                     "start y",     "goal x",       "goal y"};
     Table *table = &reading->build->agents;
     ThrongError *error = reading->build->error;
-    if (line->count < ROW_FIELDS) {
+    // The length is not used, so its cell may be empty.
+    if (line->seen < ROW_FIELDS || line->count < FIELD_LENGTH) {
         return THR_REFUSE(error, "the row has %zu of the nine fields " ROW_FORM, line->count);
     }
     const char *map = line->fields[FIELD_MAP];
