@@ -61,6 +61,8 @@ static const Shape ANY_FIGURE = {NULL, FIGURE}, AMOUNTS = {NULL, LIST, REQUIRED,
 static const Shape BALANCE[] = {{"imbalance", FIGURE}, {"waiting", FIGURE}, {0}};
 static const Shape A_BALANCE = {NULL, RECORD, OPTIONAL, BALANCE};
 
+static const Shape PLACEMENT[] = {{"cores", COUNT}, {"l3_count", COUNT}, {0}};
+
 static const Shape RESULT[] = {
     {"scenario", TEXT, REQUIRED},
     {"workload_version", COUNT, REQUIRED},
@@ -92,6 +94,12 @@ static const Shape RESULT[] = {
     {"working_set_bytes", COUNT},
     {"balance", TABLE, OPTIONAL, &A_BALANCE},
     {"crosses", LIST, OPTIONAL, &A_TEXT},
+    {"placement", RECORD, OPTIONAL, PLACEMENT},
+    {"clock_ghz", AMOUNT},
+    {"barrier_us", AMOUNT},
+    {"bandwidth_gb_per_s", AMOUNT},
+    {"bandwidth_source", TEXT},
+    {"triad_gb_per_s", AMOUNT},
     {0},
 };
 
