@@ -14,6 +14,8 @@ set(sources
     space/rays.c space/routes.c space/tile_map.c space/tile_outline.c space/walls.c
     space/corner_search.c space/corners.c space/own_routes.c world/routing.c
     avoid/solver.c
+    space/body_rows.c space/roster.c world/extent.c world/handles.c world/queries.c world/walls.c
+    world/car_edits.c world/lanes.c world/packs.c
     world/rays.c world/scenery.c world/snapshot.c world/terrain.c world/world.c)
 set(kernels space/grid_keys_wide.c space/nearest_wide.c space/rays_wide.c avoid/solver_wide.c)
 include(crowd/files.cmake)

@@ -5,8 +5,8 @@
 // A car starts no faster than it would take this many seconds to reach the next one, or the line.
 #define STARTING_HEADWAY 2.5F
 
-// `to_line` is from the centre, and `gap` from the nose.
-static void add_car(Fleet *fleet, uint32_t lane, float to_line, float gap) {
+void thr_fleet_lane_words(const Fleet *fleet, uint32_t lane, float to_line,
+                          uint32_t words[TRAFFIC_COLUMNS]) {
     const Waypoint *waypoints = fleet->roads.waypoints;
     uint32_t target = fleet->roads.lanes[lane].first_waypoint;
     while (waypoints[target].to_end > to_line) {
@@ -15,20 +15,28 @@ static void add_car(Fleet *fleet, uint32_t lane, float to_line, float gap) {
     const Waypoint *waypoint = &waypoints[target];
     const Vec2 position =
         vec2_add_scaled(waypoint->at, waypoint->direction, waypoint->to_end - to_line);
-    const float limit = thr_min((float)waypoint->limit * LIMIT_UNIT, fleet->def.max_speed);
     const uint32_t row[TRAFFIC_COLUMNS] = {
         [CAR_X] = thr_float_bits(position.x),
         [CAR_Y] = thr_float_bits(position.y),
         [CAR_HEADING_X] = thr_float_bits(waypoint->direction.x),
         [CAR_HEADING_Y] = thr_float_bits(waypoint->direction.y),
-        [CAR_ID] = fleet->store.count,
-        [CAR_SPEED] = thr_float_bits(thr_min(gap / STARTING_HEADWAY, 0.7F * limit)),
         [CAR_ROUTE] = lane,
         [CAR_TARGET] = target,
         [TRAFFIC_LEVEL] = (uint32_t)(int32_t)waypoint->level,
         [TRAFFIC_FROM] = FROM_NOWHERE,
-        [TRAFFIC_TICKETS] = fleet->queues[lane].entered++,
     };
+    memcpy(words, row, sizeof row);
+}
+
+// `to_line` is from the centre, and `gap` from the nose.
+static void add_car(Fleet *fleet, uint32_t lane, float to_line, float gap) {
+    uint32_t row[TRAFFIC_COLUMNS];
+    thr_fleet_lane_words(fleet, lane, to_line, row);
+    const float limit = thr_min((float)fleet->roads.waypoints[row[CAR_TARGET]].limit * LIMIT_UNIT,
+                                fleet->def.max_speed);
+    row[CAR_ID] = fleet->store.count;
+    row[CAR_SPEED] = thr_float_bits(thr_min(gap / STARTING_HEADWAY, 0.7F * limit));
+    row[TRAFFIC_TICKETS] = fleet->queues[lane].entered++;
     thr_store_append(&fleet->store, row, TRAFFIC_COLUMNS);
 }
 
@@ -46,20 +54,20 @@ static void draw_trips(void *context, int worker) {
 }
 
 // Slots are numbered through the lanes, in each from its stop line back.
-void thr_fleet_fill_roads(Fleet *fleet) {
+void thr_fleet_fill_roads(Fleet *fleet, uint32_t cars) {
     const float slot_length = thr_road_scale(&fleet->def).slot;
     const BodyStore *store = &fleet->store;
     uint64_t passed = 0;
     for (uint32_t lane = 0; lane < fleet->roads.lane_count; lane++) {
         const uint32_t capacity = fleet->roads.lanes[lane].capacity;
-        for (uint64_t first_free = 0; store->count < store->capacity;) {
+        for (uint64_t first_free = 0; store->count < cars;) {
             const uint64_t draw = thr_random(fleet->world->seed, store->count, 0, RANDOM_PLACE);
             const uint64_t slot =
-                thr_random_spread(store->count, store->capacity, fleet->roads.room, draw) - passed;
+                thr_random_spread(store->count, cars, fleet->roads.room, draw) - passed;
             if (slot >= capacity) {
                 break;
             }
-            add_car(fleet, lane, fleet->shape.size.half.x + 0.25F + (float)slot * slot_length,
+            add_car(fleet, lane, thr_fleet_first_slot(fleet) + (float)slot * slot_length,
                     (float)(slot - first_free) * slot_length);
             first_free = slot + 1;
         }

@@ -124,11 +124,12 @@ void thr_fleet_show(const Fleet *fleet, RayScene *scene) {
         .ids = store_ints(cars, CAR_ID),
         .tags = fleet->def.driver == THRONG_DRIVER_TRAFFIC ? store_ints(cars, TRAFFIC_LEVEL) : NULL,
         .size = fleet->shape.size};
-    scene->shapes[THRONG_LAYER_WAYPOINTS] = (Shapes){.grid = tracks->count ? &tracks->grid : NULL,
-                                                     .ids = store_ints(tracks, STORE_ID),
-                                                     .tags = store_ints(tracks, TRACK_NUMBER),
-                                                     .radii = store_floats(tracks, TRACK_RADIUS),
-                                                     .size = {.reach = fleet->largest_waypoint}};
+    scene->shapes[THRONG_LAYER_WAYPOINTS] =
+        (Shapes){.grid = tracks->count ? &tracks->grid : NULL,
+                 .ids = store_viewed(tracks, STORE_ID),
+                 .tags = store_viewed(tracks, TRACK_NUMBER),
+                 .radii = (const float *)store_viewed(tracks, TRACK_RADIUS),
+                 .size = {.reach = fleet->largest_waypoint}};
 }
 
 static void junction_stage(void *context, int worker) {

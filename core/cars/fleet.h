@@ -108,7 +108,16 @@ void thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage st
 void thr_fleet_end_part(Fleet *fleet, const Stage stages[FLEET_STAGES],
                         double phases[THRONG_PHASE_COUNT], uint64_t *rays);
 
-// Fills an empty fleet to its capacity, for which the roads have room.
-void thr_fleet_fill_roads(Fleet *fleet);
+// From the stop line to the centre of a car that stands at it.
+static inline float thr_fleet_first_slot(const Fleet *fleet) {
+    return fleet->shape.size.half.x + 0.25F;
+}
+
+// A car that stands on a lane with its centre so far from the line, with no id, ticket or trip.
+void thr_fleet_lane_words(const Fleet *fleet, uint32_t lane, float to_line,
+                          uint32_t words[TRAFFIC_COLUMNS]);
+
+// Gives an empty fleet so many cars, for which it and the roads have room.
+void thr_fleet_fill_roads(Fleet *fleet, uint32_t cars);
 
 #endif

@@ -36,6 +36,7 @@ void thr_store_destroy(BodyStore *store) {
     thr_grid_destroy(&store->grid);
     thr_block_release(&store->slab);
     thr_block_release(&store->row_of_id);
+    thr_block_release(&store->row_of_rank);
     for (int column = 0; column < STORE_MOST_COLUMNS; column++) {
         thr_block_release(&store->optional_blocks[column]);
     }
@@ -64,20 +65,67 @@ bool thr_store_require(BodyStore *store, const ThrongAllocator *allocator, int c
         return false;
     }
     touch(store, store->columns[column]);
+    if (store->touched) {
+        touch(store, store->twins[column]);
+    }
+    store->view_current = false;
     for (uint32_t row = 0; row < store->count; row++) {
         store->columns[column][row] = fill;
     }
     return true;
 }
 
-void thr_store_append(BodyStore *store, const uint32_t *words, int count) {
-    for (int column = 0; column < count; column++) {
-        if (store->columns[column]) {
-            store->columns[column][store->count] = words[column];
+uint32_t thr_store_columns(const BodyStore *store) {
+    uint32_t columns = 0;
+    for (int column = 0; column < STORE_MOST_COLUMNS; column++) {
+        columns |= (uint32_t)(store->columns[column] != NULL) << column;
+    }
+    return columns;
+}
+
+void thr_store_keep_columns(BodyStore *store, uint32_t columns) {
+    for (int column = store->first_optional; column < STORE_MOST_COLUMNS; column++) {
+        if (!(columns >> column & 1)) {
+            thr_block_release(&store->optional_blocks[column]);
+            store->columns[column] = store->twins[column] = NULL;
         }
     }
-    store->count++;
-    thr_store_forget(store);
+}
+
+static void copy_rows(void *context, int worker) {
+    BodyStore *const *stores = context;
+    const Span rows = thr_share(stores[0]->count, worker, stores[0]->team.workers);
+    for (int column = 0; column < STORE_MOST_COLUMNS; column++) {
+        if (stores[0]->columns[column]) {
+            memcpy(stores[1]->columns[column] + rows.begin, stores[0]->columns[column] + rows.begin,
+                   (rows.end - rows.begin) * sizeof(Word));
+        }
+    }
+}
+
+bool thr_store_reserve(BodyStore *store, const ThrongAllocator *allocator, uint32_t rows,
+                       ThrongError *error) {
+    if (rows <= store->capacity) {
+        return true;
+    }
+    const uint32_t roomy = thr_min_u32(store->capacity + store->capacity / 2, THRONG_MAX_AGENTS);
+    BodyStore larger;
+    bool made = thr_store_create(&larger, allocator, thr_max_u32(rows, roomy),
+                                 store->first_optional, store->team, error);
+    for (int column = store->first_optional; made && column < STORE_MOST_COLUMNS; column++) {
+        made = !store->columns[column] || thr_store_require(&larger, allocator, column, 0, error);
+    }
+    if (!made) {
+        thr_store_destroy(&larger);
+        return false;
+    }
+    BodyStore *stores[] = {store, &larger};
+    thr_team_run_one(store->team, copy_rows, stores);
+    larger.count = store->count;
+    larger.roster = store->roster;
+    thr_store_destroy(store);
+    *store = larger;
+    return true;
 }
 
 void thr_store_touch(BodyStore *store) {
@@ -94,80 +142,48 @@ void thr_store_touch(BodyStore *store) {
 }
 
 void thr_store_forget(BodyStore *store) {
-    store->rows_known = store->grid_current = false;
+    store->rows_known = store->rows_hinted = store->view_current = false;
     thr_grid_forget(&store->grid);
 }
 
-void thr_store_plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height,
-                         Stage stages[GRID_SORT_STAGES]) {
+// Into the twins.
+static void plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height,
+                      Stage stages[GRID_SORT_STAGES]) {
     GridInput input = {.count = store->count,
                        .x = store_floats(store, 0),
                        .y = store_floats(store, 1),
                        .vx = store_floats(store, 2),
                        .vy = store_floats(store, 3),
                        .key_kernel = key_kernel};
-    // The twins take the sorted rows and become the columns.
     for (int column = STORE_ID; column < STORE_MOST_COLUMNS; column++) {
-        Word *unsorted = store->columns[column];
-        if (unsorted) {
-            store->columns[column] = store->twins[column];
-            store->twins[column] = unsorted;
-            input.from[input.carried] = unsorted;
-            input.to[input.carried++] = store->columns[column];
+        if (store->columns[column]) {
+            input.from[input.carried] = store->columns[column];
+            input.to[input.carried++] = store->twins[column];
         }
     }
     thr_grid_plan_sort(&store->grid, &input, row_height, stages);
-    store->rows_known = store->grid_current = false;
 }
 
-static void write_bodies_back(void *context, int worker) {
-    const BodyStore *store = context;
-    Span rows = thr_share(store->count, worker, store->team.workers);
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        const Body body = store->grid.bodies[row];
-        store_floats(store, 0)[row] = body.position.x;
-        store_floats(store, 1)[row] = body.position.y;
-        store_floats(store, 2)[row] = body.velocity.x;
-        store_floats(store, 3)[row] = body.velocity.y;
+void thr_store_plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height,
+                         Stage stages[GRID_SORT_STAGES]) {
+    plan_sort(store, key_kernel, row_height, stages);
+    // The twins take the sorted rows and become the columns.
+    for (int column = STORE_ID; column < STORE_MOST_COLUMNS; column++) {
+        Word *unsorted = store->columns[column];
+        store->columns[column] = store->twins[column];
+        store->twins[column] = unsorted;
     }
+    store->rows_known = store->view_current = false;
+    store->searched = 0;
 }
 
 void thr_store_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height) {
-    if (store->grid_current || store->count == 0) {
+    if (store->view_current || store->count == 0) {
         return;
     }
     thr_store_touch(store);
-    Stage stages[GRID_SORT_STAGES + 1] = {[GRID_SORT_STAGES] = {write_bodies_back, store}};
-    thr_store_plan_sort(store, key_kernel, row_height, stages);
-    (void)thr_team_run(store->team, stages, GRID_SORT_STAGES + 1);
-    store->grid_current = true;
-}
-
-static void note_rows(void *context, int worker) {
-    const BodyStore *store = context;
-    const uint32_t *ids = store_ints(store, STORE_ID);
-    uint32_t *row_of_id = store->row_of_id.data;
-    Span rows = thr_share(store->count, worker, store->team.workers);
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        row_of_id[ids[row]] = row;
-    }
-}
-
-const uint32_t *thr_store_rows(BodyStore *store, const ThrongAllocator *allocator, size_t first,
-                               size_t count, ThrongError *error) {
-    if (first > store->count || count > store->count - first) {
-        thr_set_error(error, THRONG_BAD_INPUT,
-                      "cannot read %zu agents from id %zu: the world has %u", count, first,
-                      store->count);
-        return NULL;
-    }
-    if (!store->rows_known) {
-        if (!thr_block_grow(&store->row_of_id, allocator, store->count * sizeof(uint32_t),
-                            "reading the agents", error)) {
-            return NULL;
-        }
-        thr_team_run_one(store->team, note_rows, store);
-        store->rows_known = true;
-    }
-    return store->row_of_id.data;
+    Stage stages[GRID_SORT_STAGES];
+    plan_sort(store, key_kernel, row_height, stages);
+    (void)thr_team_run(store->team, stages, GRID_SORT_STAGES);
+    store->view_current = true;
 }

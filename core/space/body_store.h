@@ -4,6 +4,7 @@
 #define THRONG_SPACE_BODY_STORE_H
 
 #include "space/grid.h"
+#include "space/roster.h"
 
 enum {
     // The sort makes bodies of the first four columns, and the move writes them anew. It carries
@@ -11,6 +12,7 @@ enum {
     STORE_ID = 4,
     STORE_MOST_COLUMNS = STORE_ID + GRID_MOST_CARRIED,
 };
+_Static_assert(STORE_MOST_COLUMNS <= 32, "a word has a bit for each column");
 
 #define STORE_BYTES_PER_BODY(columns)                                                              \
     ((2 * (columns)-STORE_ID) * sizeof(Word) + GRID_BYTES_PER_BODY)
@@ -23,9 +25,12 @@ typedef struct BodyStore {
     Word *twins[STORE_MOST_COLUMNS];
     Grid grid;
     bool touched;
-    bool rows_known;   // row_of_id matches the order of the rows
-    bool grid_current; // the grid shows the bodies as they are now
-    Block slab, optional_blocks[STORE_MOST_COLUMNS], row_of_id;
+    bool view_current;    // the grid and the twins show the bodies as they are now
+    const Roster *roster; // NULL where the ids have no gaps
+    bool rows_known;      // row_of_id matches the order of the rows
+    bool rows_hinted;     // or did so some sorts ago
+    uint32_t searched;    // how far from their hints rows were sought since the last sort
+    Block slab, optional_blocks[STORE_MOST_COLUMNS], row_of_id, row_of_rank;
 } BodyStore;
 
 static inline float *store_floats(const BodyStore *store, int column) {
@@ -34,6 +39,11 @@ static inline float *store_floats(const BodyStore *store, int column) {
 
 static inline uint32_t *store_ints(const BodyStore *store, int column) {
     return (uint32_t *)store->columns[column];
+}
+
+// A column from STORE_ID on in the grid's order, while the view is current.
+static inline const Word *store_viewed(const BodyStore *store, int column) {
+    return store->twins[column];
 }
 
 static inline float column_value_or(const float *column, uint32_t row, float otherwise) {
@@ -46,12 +56,32 @@ bool thr_store_create(BodyStore *store, const ThrongAllocator *allocator, uint32
                       int first_optional, Team team, ThrongError *error);
 void thr_store_destroy(BodyStore *store);
 
+// Makes room for so many rows in all, or leaves the store as it was.
+bool thr_store_reserve(BodyStore *store, const ThrongAllocator *allocator, uint32_t rows,
+                       ThrongError *error);
+
+// A bit for each column that exists.
+uint32_t thr_store_columns(const BodyStore *store);
+
+// Drops each optional column that has no bit in `columns`.
+void thr_store_keep_columns(BodyStore *store, uint32_t columns);
+
 // Makes an optional column exist. If it is new, the agents so far get the bits `fill`.
 bool thr_store_require(BodyStore *store, const ThrongAllocator *allocator, int column,
                        uint32_t fill, ThrongError *error);
 
 // Adds a row from a word for each column, of which it keeps those whose column exists.
 void thr_store_append(BodyStore *store, const uint32_t *words, int count);
+
+// Overwrites a row in the same way. The view stays current unless a `viewed` column changes.
+void thr_store_write(BodyStore *store, uint32_t row, const uint32_t *words, int count,
+                     uint32_t viewed);
+
+// The last row takes the place.
+void thr_store_remove(BodyStore *store, uint32_t row);
+
+// Within the capacity. The caller fills any new rows.
+void thr_store_resize(BodyStore *store, uint32_t count);
 
 // Gives the sort's memory its pages, each on the node of the worker that will use it.
 void thr_store_touch(BodyStore *store);
@@ -63,10 +93,17 @@ void thr_store_forget(BodyStore *store);
 void thr_store_plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height,
                          Stage stages[GRID_SORT_STAGES]);
 
-// Makes the grid current between steps.
+// Makes the view current between steps. It leaves the columns alone, since a host may hold them.
 void thr_store_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height);
 
-// The row of each id, or NULL; it also refuses ids that do not exist.
+// Makes room for thr_store_row_of, until the capacity grows.
+bool thr_store_index(BodyStore *store, const ThrongAllocator *allocator, ThrongError *error);
+
+// Of an id that is in use.
+uint32_t thr_store_row_of(BodyStore *store, uint32_t id);
+
+// An array that has the rows of `count` agents from `first` on, counting in the order of their ids;
+// or NULL. It also refuses more than there are.
 const uint32_t *thr_store_rows(BodyStore *store, const ThrongAllocator *allocator, size_t first,
                                size_t count, ThrongError *error);
 

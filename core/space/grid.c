@@ -15,6 +15,7 @@ enum {
     COLUMNS_PER_ROW_HEIGHT = 6,
     MARGIN_ROWS = 2,
     SAMPLES_PER_WORKER = 32,
+    BODIES_PER_ADMISSION = 16, // with more newcomers, the last sort says too little of the next
 };
 
 static void lay_out(Slab *slab, void *owner) {
@@ -93,6 +94,13 @@ Box thr_grid_bounds(const Grid *grid) {
     return bounds;
 }
 
+void thr_grid_admit(Grid *grid, Vec2 position) {
+    if (grid->sorted_before) {
+        grid->shares[0].bounds = box_with(grid->shares[0].bounds, position);
+        grid->sorted_before = ++grid->admitted <= grid->count / BODIES_PER_ADMISSION;
+    }
+}
+
 // The last sort's bounds are a step old. That is near enough: any shape gives the right answers.
 static Box recent_bounds(Grid *grid) {
     if (!grid->sorted_before) {
@@ -109,12 +117,12 @@ static int compare_keys(const void *a, const void *b) {
 
 // Cuts the keys into bands of even population. The last sort's order shows where the cuts go;
 // without one, a sample of the input does.
-static void choose_bands(Grid *grid) {
+static void choose_bands(Grid *grid, uint32_t last_count) {
     const GridInput *input = &grid->input;
     int per_worker = grid->sorted_before ? 1 : SAMPLES_PER_WORKER;
     int samples = grid->team.workers * per_worker;
     for (int i = 0; i < samples; i++) {
-        uint32_t at = thr_share(input->count, i, samples).begin;
+        uint32_t at = thr_share(grid->sorted_before ? last_count : input->count, i, samples).begin;
         Vec2 point =
             grid->sorted_before ? grid->bodies[at].position : (Vec2){input->x[at], input->y[at]};
         grid->samples[i] = grid_key_at(&grid->shape, point);
@@ -135,12 +143,13 @@ static void choose_bands(Grid *grid) {
 
 void thr_grid_plan_sort(Grid *grid, const GridInput *input, float row_height,
                         Stage stages[GRID_SORT_STAGES]) {
-    grid->sorted_before = grid->sorted_before && grid->count == input->count;
+    const uint32_t last_count = grid->count;
     grid->input = *input;
     grid->count = input->count;
     Box bounds = recent_bounds(grid);
     grid->shape = shape_around(bounds, row_height, grid->most_strips);
-    choose_bands(grid);
+    choose_bands(grid, last_count);
+    grid->admitted = 0;
     grid->sorted_before = true;
 
     for (uint32_t i = 0; i < GRID_NOBODIES; i++) {

@@ -88,6 +88,7 @@ typedef struct Grid {
     // The rest belongs to the sort.
     GridInput input;
     bool sorted_before; // the last sort's bodies and bounds still describe the input roughly
+    uint32_t admitted;  // bodies that have come or jumped since
     Team team;
     uint32_t capacity, most_strips;
     uint32_t *input_keys, *strip_cursors, *samples;
@@ -113,6 +114,9 @@ void thr_grid_touch(Grid *grid, uint32_t count);
 static inline void thr_grid_forget(Grid *grid) {
     grid->sorted_before = false;
 }
+
+// The same for one body that has come or jumped, which costs the next sort nothing.
+void thr_grid_admit(Grid *grid, Vec2 position);
 
 // Fills in the stages that sort `input` into the grid. The caller runs them.
 void thr_grid_plan_sort(Grid *grid, const GridInput *input, float row_height,

@@ -1,34 +1,54 @@
 #include "space/walls.h"
 
 #include "base/error.h"
-#include "space/grid.h"
 
 enum {
     MOST_WALLS = 50000000,
     // Cells grow until the walls cross no more than this many, plus a share for each wall.
     SPARE_CELLS = 1 << 18,
     CELLS_PER_WALL = 48,
+    STEPS_PER_REVIEW = 64,
 };
 
 // More than a float's error anywhere in a world.
 #define PADDING 0.05
 
+// A reach that creeps up with dt rebuilds the index only so often.
+#define LEAST_GROWTH 1.25F
+
+bool thr_walls_reserve(Walls *walls, const ThrongAllocator *allocator, size_t count,
+                       ThrongError *error) {
+    if (count > MOST_WALLS) {
+        return THR_REFUSE(error, "a world holds at most %d walls", MOST_WALLS);
+    }
+    const bool grown = thr_block_grow(&walls->segment_block, allocator, (count + 1) * sizeof(Wall),
+                                      "the walls", error);
+    walls->segments = walls->segment_block.data;
+    return grown;
+}
+
+void thr_walls_resize(Walls *walls, uint32_t count) {
+    walls->indexed = walls->indexed && count == walls->count;
+    walls->edition = ++walls->last_edition;
+    walls->count = count;
+    walls->segments[count] = wall_none();
+}
+
 Wall *thr_walls_append(Walls *walls, const ThrongAllocator *allocator, size_t count,
                        ThrongError *error) {
-    if (count > MOST_WALLS - walls->count) {
-        thr_set_error(error, THRONG_BAD_INPUT, "a world holds at most %d walls", MOST_WALLS);
+    if (!thr_walls_reserve(walls, allocator, walls->count + count, error)) {
         return NULL;
     }
-    if (!thr_block_grow(&walls->segment_block, allocator, (walls->count + count + 1) * sizeof(Wall),
-                        "the walls", error)) {
-        return NULL;
-    }
-    walls->segments = walls->segment_block.data;
-    walls->count += (uint32_t)count;
-    walls->segments[walls->count] = (Wall){{THR_FAR_AWAY, 0}, {THR_FAR_AWAY, 0}};
-    walls->indexed = false;
-    walls->edition++;
+    thr_walls_resize(walls, walls->count + (uint32_t)count);
     return walls->segments + walls->count - count;
+}
+
+static bool is_none(const Wall *wall) {
+    return wall->from.x == THR_FAR_AWAY;
+}
+
+static double padded_reach(float reach) {
+    return (double)reach * THR_RANGE_MARGIN + PADDING;
 }
 
 void thr_walls_destroy(Walls *walls) {
@@ -42,9 +62,10 @@ static uint32_t choose_cells(Walls *walls, double reach) {
     Box bounds = box_empty();
     double length = 0;
     for (const Wall *wall = walls->segments; wall < walls->segments + walls->count; wall++) {
-        bounds = box_with(box_with(bounds, wall->from), wall->to);
+        bounds = is_none(wall) ? bounds : box_with(box_with(bounds, wall->from), wall->to);
         length += fabs((double)wall->to.x - wall->from.x) + fabs((double)wall->to.y - wall->from.y);
     }
+    bounds = bounds.min.x <= bounds.max.x ? bounds : (Box){0};
     walls->bounds = bounds;
     // A wall's margin is then about two cells wide, and two cells longer than the wall.
     double budget = SPARE_CELLS + (double)CELLS_PER_WALL * walls->count;
@@ -65,11 +86,15 @@ static uint32_t choose_cells(Walls *walls, double reach) {
     return buckets;
 }
 
-// Counts the wall in every bucket within reach of it, or with `members` files it there.
-// `latest` keeps a wall from entering a bucket twice where two of its cells share one.
-static void spread_wall(const Walls *walls, uint32_t id, double reach, uint32_t *latest,
-                        uint32_t *members) {
+typedef void BucketVisit(const Walls *walls, uint32_t id, uint32_t bucket, void *context);
+
+// Visits the bucket of every cell within reach of the wall.
+static inline void spread_wall(const Walls *walls, uint32_t id, double reach, BucketVisit *visit,
+                               void *context) {
     const Wall *wall = &walls->segments[id];
+    if (is_none(wall)) {
+        return;
+    }
     bool rising = wall->from.y <= wall->to.y;
     Vec2 low = rising ? wall->from : wall->to, high = rising ? wall->to : wall->from;
     double scale = walls->cells_per_metre, margin = reach * scale;
@@ -85,35 +110,75 @@ static void spread_wall(const Walls *walls, uint32_t id, double reach, uint32_t 
         uint32_t first = (uint32_t)(x0 + fmin(dx * enter, dx * leave) - margin);
         uint32_t last = (uint32_t)(x0 + fmax(dx * enter, dx * leave) + margin);
         for (uint32_t column = first; column <= last; column++) {
-            uint32_t bucket = walls_bucket(walls, column, row);
-            if (latest[bucket] == id) {
-                continue;
-            }
-            latest[bucket] = id;
-            if (members) {
-                members[--walls->bucket_start[bucket]] = id;
-            } else {
-                walls->bucket_start[bucket]++;
-            }
+            visit(walls, id, walls_bucket(walls, column, row), context);
         }
     }
 }
 
+typedef struct Filing {
+    uint32_t *latest;  // keeps a wall from entering a bucket twice where two of its cells share one
+    uint32_t *members; // NULL to count the walls only
+} Filing;
+
+static inline void file_wall(const Walls *walls, uint32_t id, uint32_t bucket, void *context) {
+    const Filing *filing = context;
+    if (filing->latest[bucket] == id) {
+        return;
+    }
+    filing->latest[bucket] = id;
+    if (filing->members) {
+        filing->members[--walls->bucket_start[bucket]] = id;
+    } else {
+        walls->bucket_start[bucket]++;
+    }
+}
+
 // Buckets fill from their ends, so the walls go in from the last.
-static void spread_walls(const Walls *walls, double reach, const Block *latest, uint32_t *members) {
-    memset(latest->data, 0xFF, latest->size);
+static void spread_walls(const Walls *walls, double reach, const Block *latest, bool filed) {
+    Filing filing = {memset(latest->data, 0xFF, latest->size), filed ? walls->members : NULL};
     for (uint32_t id = walls->count; id-- > 0;) {
-        spread_wall(walls, id, reach, latest->data, members);
+        spread_wall(walls, id, reach, file_wall, &filing);
+    }
+}
+
+static void seek_wall(const Walls *walls, uint32_t id, uint32_t bucket, void *context) {
+    uint32_t at = walls->bucket_start[bucket];
+    while (at < walls->bucket_start[bucket + 1] && walls->members[at] != id) {
+        at++;
+    }
+    *(bool *)context &= at < walls->bucket_start[bucket + 1];
+}
+
+void thr_walls_put(Walls *walls, uint32_t id, Wall wall) {
+    walls->segments[id] = wall;
+    walls->edition = ++walls->last_edition;
+    const Box was = walls->bounds, bounds = box_with(box_with(was, wall.from), wall.to);
+    bool filed = walls->indexed &&
+                 (is_none(&wall) || (bounds.min.x == was.min.x && bounds.min.y == was.min.y &&
+                                     bounds.max.x == was.max.x && bounds.max.y == was.max.y));
+    if (filed) {
+        spread_wall(walls, id, padded_reach(walls->reach), seek_wall, &filed);
+    }
+    walls->indexed = filed;
+}
+
+void thr_walls_age(Walls *walls) {
+    if (++walls->steps == STEPS_PER_REVIEW) {
+        walls->indexed = walls->indexed && walls->reach <= 2 * walls->wanted;
+        walls->steps = 0;
+        walls->wanted = 0;
     }
 }
 
 bool thr_walls_index(Walls *walls, const ThrongAllocator *allocator, float reach,
                      ThrongError *error) {
+    walls->wanted = thr_max(walls->wanted, reach);
     if (walls->count == 0 || (walls->indexed && reach <= walls->reach)) {
         return true;
     }
     const char *purpose = "the index of the walls";
-    double padded = (double)reach * THR_RANGE_MARGIN + PADDING;
+    reach = walls->indexed ? thr_max(reach, LEAST_GROWTH * walls->reach) : reach;
+    double padded = padded_reach(reach);
     walls->indexed = false;
     size_t buckets = choose_cells(walls, padded);
     Block latest = {0};
@@ -123,7 +188,7 @@ bool thr_walls_index(Walls *walls, const ThrongAllocator *allocator, float reach
         return false;
     }
     walls->bucket_start = memset(walls->bucket_block.data, 0, walls->bucket_block.size);
-    spread_walls(walls, padded, &latest, NULL);
+    spread_walls(walls, padded, &latest, false);
 
     uint32_t total = 0;
     walls->longest_bucket = 0;
@@ -137,7 +202,7 @@ bool thr_walls_index(Walls *walls, const ThrongAllocator *allocator, float reach
         walls->members = walls->member_block.data;
         walls->no_member = total;
         walls->members[total] = walls->count;
-        spread_walls(walls, padded, &latest, walls->members);
+        spread_walls(walls, padded, &latest, true);
         walls->reach = reach;
         walls->indexed = true;
     }

@@ -2,8 +2,7 @@
 #ifndef THRONG_SPACE_WALLS_H
 #define THRONG_SPACE_WALLS_H
 
-#include "base/maths.h"
-#include "base/team.h"
+#include "space/grid.h"
 
 typedef struct Wall {
     _Alignas(16) Vec2 from;
@@ -12,12 +11,16 @@ typedef struct Wall {
 
 typedef struct Walls {
     uint32_t count;
-    Wall *segments;   // by id; segments[count] is far away, and stands for "none"
-    uint64_t edition; // rises with every change to them
+    Wall *segments; // by id; those that were removed and segments[count] are wall_none()
+    // Each change takes a new edition, counting on from a random one, so that walls of the same
+    // edition are the same in any world.
+    uint64_t edition, last_edition;
 
-    // The index. It is good for `reach` until walls are added.
+    // The index. It is good for `reach` until walls are added or moved.
     bool indexed;
     float reach;
+    float wanted;   // the longest reach that was asked for
+    uint32_t steps; // in so many
     Box bounds;
     Vec2 corner, last_cell;
     float cells_per_metre;
@@ -28,6 +31,25 @@ typedef struct Walls {
 
     Block segment_block, bucket_block, member_block;
 } Walls;
+
+// Too far away to matter to anyone.
+static inline Wall wall_none(void) {
+    return (Wall){{THR_FAR_AWAY, 0}, {THR_FAR_AWAY, 0}};
+}
+
+// Makes room for so many walls in all.
+bool thr_walls_reserve(Walls *walls, const ThrongAllocator *allocator, size_t count,
+                       ThrongError *error);
+
+// Within that room. The caller fills any new walls.
+void thr_walls_resize(Walls *walls, uint32_t count);
+
+// Replaces a wall. The index stays good if it has the id wherever the new wall needs it, as it has
+// for a wall that is removed, shortened or put back.
+void thr_walls_put(Walls *walls, uint32_t id, Wall wall);
+
+// Call for each step. It drops an index whose reach has long been too great, as after a long step.
+void thr_walls_age(Walls *walls);
 
 // Makes room for `count` more walls and returns it, for the caller to fill.
 Wall *thr_walls_append(Walls *walls, const ThrongAllocator *allocator, size_t count,

@@ -6,8 +6,8 @@
 
 static inline void list_store(const BodyStore *store, StateList *list) {
     for (int column = 0; column < STORE_MOST_COLUMNS; column++) {
-        state_list_add(list, store->columns[column], store->count,
-                       store->columns[column] ? sizeof(Word) : 0);
+        state_list_add_varying(list, store->columns[column], store->count,
+                               store->columns[column] ? sizeof(Word) : 0);
     }
 }
 

@@ -1,7 +1,9 @@
 // Cars, and what they sensed, out of a world.
 #include "world/cars.h"
 
-static ThrongCar car_at(const ThrongWorld *world, uint32_t row) {
+#include "world/handles.h"
+
+ThrongCar thr_car_at(const ThrongWorld *world, uint32_t row) {
     const Fleet *fleet = world->cars;
     const BodyStore *store = &fleet->store;
     const ThrongPoint origin = world->def.origin;
@@ -30,15 +32,29 @@ static ThrongCar car_at(const ThrongWorld *world, uint32_t row) {
 
 bool throng_world_read_cars(ThrongWorld *world, size_t first, size_t count, ThrongCar *cars,
                             ThrongError *error) {
+    if (!thr_world_check_ranks(world, THRONG_KIND_CAR, first, count, cars, error)) {
+        return false;
+    }
     if (!world->cars) {
         return THR_REFUSE(error, "the world has no cars");
     }
     const uint32_t *rows =
         thr_store_rows(&world->cars->store, &world->def.allocator, first, count, error);
     for (size_t i = 0; rows && i < count; i++) {
-        cars[i] = car_at(world, rows[first + i]);
+        cars[i] = thr_car_at(world, rows[first + i]);
     }
     return rows != NULL;
+}
+
+bool throng_world_get_cars(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                           ThrongCar *cars, ThrongError *error) {
+    bool found = thr_world_check_batch(world, handles, count, THRONG_KIND_CAR, cars, error);
+    uint32_t row = 0;
+    for (size_t i = 0; found && i < count; i++) {
+        found = thr_world_find_row(world, handles[i], THRONG_KIND_CAR, &row, error);
+        cars[i] = found ? thr_car_at(world, row) : cars[i];
+    }
+    return found;
 }
 
 static ThrongCarSenses senses_of(const ThrongWorld *world, const CarRecord *record) {
@@ -65,17 +81,17 @@ static ThrongCarSenses senses_of(const ThrongWorld *world, const CarRecord *reco
 
 bool throng_world_read_car_senses(const ThrongWorld *world, size_t first, size_t count,
                                   ThrongCarSenses *senses, ThrongError *error) {
+    if (!thr_world_check_ranks(world, THRONG_KIND_CAR, first, count, senses, error)) {
+        return false;
+    }
     if (!world->cars || !world->cars->records) {
         return THR_REFUSE(error,
                           "the world keeps no senses; set keep_senses in its cars' definition");
     }
-    const uint32_t cars = world->cars->store.count;
-    if (first > cars || count > cars - first) {
-        return THR_REFUSE(error, "cannot read %zu cars from id %zu: the world has %u", count, first,
-                          cars);
-    }
-    for (size_t i = 0; i < count; i++) {
-        senses[i] = senses_of(world, &world->cars->records[first + i]);
+    const Roster *roster = &world->rosters[THRONG_KIND_CAR];
+    uint32_t id = thr_roster_id_at(roster, (uint32_t)first);
+    for (size_t i = 0; i < count; i++, id = roster_next(roster, id)) {
+        senses[i] = senses_of(world, &world->cars->records[id]);
     }
     return true;
 }

@@ -2,12 +2,15 @@
 #ifndef THRONG_WORLD_CARS_H
 #define THRONG_WORLD_CARS_H
 
-#include "base/error.h"
+#include "base/contract.h"
 #include "cars/fleet.h"
 #include "world/world.h"
 
 // NULL, with an error, unless the world's cars have this driver.
 static inline Fleet *fleet_of(const ThrongWorld *world, ThrongDriver driver, ThrongError *error) {
+    if (!THR_GIVEN(world, error)) {
+        return NULL;
+    }
     if (world->cars && world->cars->def.driver == driver) {
         return world->cars;
     }
@@ -15,5 +18,7 @@ static inline Fleet *fleet_of(const ThrongWorld *world, ThrongDriver driver, Thr
                   driver == THRONG_DRIVER_RACER ? "racer" : "traffic");
     return NULL;
 }
+
+ThrongCar thr_car_at(const ThrongWorld *world, uint32_t row);
 
 #endif

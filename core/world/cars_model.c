@@ -1,10 +1,13 @@
 // The cars as one of a world's models.
-#include "base/error.h"
+#include "base/contract.h"
 #include "cars/fleet.h"
 #include "world/body_models.h"
 
 bool throng_world_use_cars(ThrongWorld *world, const ThrongCarsDef *def, size_t capacity,
                            ThrongError *error) {
+    if (!THR_GIVEN(world, error)) {
+        return false;
+    }
     if (world->cars) {
         return THR_REFUSE(error, "the world has its room for cars already");
     }
@@ -17,13 +20,16 @@ bool throng_world_use_cars(ThrongWorld *world, const ThrongCarsDef *def, size_t 
     }
     world->cars = thr_fleet_create(&world->def, def, (uint32_t)capacity, error);
     if (world->cars) {
+        world->car_capacity = (uint32_t)capacity;
+        world->cars->store.roster = &world->rosters[THRONG_KIND_CAR];
+        thr_world_note_setting(world, &def->driver, sizeof def->driver);
         thr_world_attach(world, &thr_cars_model);
     }
     return world->cars != NULL;
 }
 
 const ThrongCarsDef *throng_world_cars_def(const ThrongWorld *world) {
-    return world->cars ? &world->cars->def : NULL;
+    return world && world->cars ? &world->cars->def : NULL;
 }
 
 static size_t agent_count(const ThrongWorld *world) {
@@ -74,16 +80,17 @@ static void restored(ThrongWorld *world) {
     Fleet *fleet = world->cars;
     thr_store_forget(&fleet->store);
     fleet->totals = (FleetTotals){0};
+    world->lanes.current = false;
     if (fleet->records) {
-        thr_team_touch(thr_team_of(&world->def), fleet->records, fleet->store.count,
-                       sizeof(CarRecord));
+        thr_team_touch(thr_team_of(&world->def), fleet->records,
+                       world->rosters[THRONG_KIND_CAR].state.ids, sizeof(CarRecord));
     }
 }
 
 ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world) {
-    const FleetTotals totals = world->cars ? world->cars->totals : (FleetTotals){0};
+    const FleetTotals totals = world && world->cars ? world->cars->totals : (FleetTotals){0};
     const CarTally events = totals.events;
-    const bool stepped = world->cars && totals.car_steps > 0;
+    const bool stepped = totals.car_steps > 0;
     return (ThrongCarsQuality){
         .mean_speed = stepped ? totals.speed / totals.car_steps : NAN,
         .overlapping = stepped ? totals.overlapping / totals.car_steps : NAN,

@@ -215,6 +215,7 @@ static bool hunt_walkers(Census *census) {
                    {store_floats(store, WALKER_VX)[pack], store_floats(store, WALKER_VY)[pack]}};
     }
     thr_haunt_hunt_walkers(haunt, quarry);
+    thr_world_number_anew(census->world, THRONG_KIND_MOVER, haunt->movers);
     world->city->facts.runners = quarry.count;
     return true;
 }

@@ -55,12 +55,14 @@ static uint64_t checksum_share(const ThrongWorld *world, int worker) {
 }
 
 static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
-    if (!thr_world_route_walkers(world, error)) {
-        return false;
+    (void)error;
+    Crowd *crowd = &world->crowd;
+    list_store(&crowd->store, list);
+    float *const measures[] = {&crowd->row_height, &crowd->least_radius, &crowd->largest_radius,
+                               &crowd->fastest};
+    for (size_t i = 0; i < THR_COUNT(measures); i++) {
+        state_list_add(list, measures[i], 1, sizeof(float));
     }
-    list_store(&world->crowd.store, list);
-    state_list_add(list, &world->crowd.row_height, 1, sizeof(float));
-    state_list_add(list, NULL, world->terrain.routes.count, 0);
     return true;
 }
 
@@ -70,7 +72,7 @@ static void restored(ThrongWorld *world) {
 }
 
 ThrongCrowdQuality throng_world_crowd_quality(const ThrongWorld *world) {
-    const CrowdTotals *totals = &world->crowd.totals;
+    const CrowdTotals *totals = world ? &world->crowd.totals : &(CrowdTotals){0};
     const double samples = totals->walker_steps > 0 ? totals->walker_steps : NAN;
     return (ThrongCrowdQuality){.mean_speed = totals->speed / samples,
                                 .progress = totals->progress / samples,
@@ -79,6 +81,9 @@ ThrongCrowdQuality throng_world_crowd_quality(const ThrongWorld *world) {
 }
 
 size_t throng_crowd_figures(const ThrongCrowdQuality *quality, ThrongFigure *figures) {
+    if (!quality || !figures) {
+        return 0;
+    }
     const ThrongFigure all[] = {{"progress", quality->progress, THRONG_FIGURE_REAL},
                                 {"mean_speed", quality->mean_speed, THRONG_FIGURE_SPEED},
                                 {"overlapping", quality->overlapping, THRONG_FIGURE_SHARE},
@@ -97,10 +102,6 @@ static bool read_positions(ThrongWorld *world, size_t first, size_t count, Thron
     return read_store_positions(world, &world->crowd.store, first, count, positions, error);
 }
 
-static void destroy(ThrongWorld *world) {
-    thr_crowd_destroy(&world->crowd);
-}
-
 const Model thr_crowd_model = {
     .phases = THRONG_PHASE_BIT(THRONG_PHASE_SORT) | THRONG_PHASE_BIT(THRONG_PHASE_PATH) |
               THRONG_PHASE_BIT(THRONG_PHASE_NEIGHBORS) | THRONG_PHASE_BIT(THRONG_PHASE_AVOID) |
@@ -114,5 +115,4 @@ const Model thr_crowd_model = {
     .restored = restored,
     .figures = figures,
     .read_positions = read_positions,
-    .destroy = destroy,
 };

@@ -1,10 +1,14 @@
 // The ghosts as one of a world's models.
-#include "base/error.h"
+#include "base/contract.h"
 #include "ghosts/haunt.h"
 #include "world/world.h"
 
 bool throng_world_set_mazes(ThrongWorld *world, const ThrongGhostDef *def,
                             const ThrongMazesDef *mazes, ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN(mazes, error) || !THR_GIVEN(mazes->tiles, error) ||
+        !THR_RESERVE_IS_CLEAR(mazes, ThrongMazesDef, error)) {
+        return false;
+    }
     if (world->ghosts) {
         return THR_REFUSE(error, "a world takes its mazes once");
     }
@@ -16,7 +20,7 @@ bool throng_world_set_mazes(ThrongWorld *world, const ThrongGhostDef *def,
 }
 
 ThrongPoint throng_world_maze_corner(const ThrongWorld *world, uint32_t maze) {
-    if (!world->ghosts) {
+    if (!world || !world->ghosts) {
         return (ThrongPoint){0, 0};
     }
     const Mazes *mazes = &world->ghosts->mazes;
@@ -30,7 +34,10 @@ static size_t agent_count(const ThrongWorld *world) {
 
 static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     (void)dt;
-    return thr_haunt_prepare(world->ghosts, error);
+    const bool ready = thr_haunt_prepare(world->ghosts, error);
+    // A failure has released the workers' scratch.
+    world->ghosts->prepared_pack = ready ? world->ghosts->prepared_pack : 0;
+    return ready;
 }
 
 static void step(ThrongWorld *world, float dt) {
@@ -41,9 +48,13 @@ static void step(ThrongWorld *world, float dt) {
 
 static uint64_t checksum_share(const ThrongWorld *world, int worker) {
     const Haunt *haunt = world->ghosts;
-    const Span ids = thr_share(haunt->movers, worker, world->def.threads);
+    const Roster *roster = &world->rosters[THRONG_KIND_MOVER];
+    const Span ids = thr_share(roster->state.ids, worker, world->def.threads);
     uint64_t sum = 0;
     for (uint32_t id = ids.begin; id < ids.end; id++) {
+        if (!roster_generation(roster, id)) {
+            continue;
+        }
         const uint32_t seat = haunt->seats[id];
         const Mover mover = mover_at(haunt, seat / ROLES, seat % ROLES);
         const uint32_t words[] = {id, seat % ROLES, mover.ahead, mover.motion, mover.timer};
@@ -58,11 +69,16 @@ static uint64_t checksum_share(const ThrongWorld *world, int worker) {
 
 static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
     (void)error;
-    const Haunt *haunt = world->ghosts;
+    Haunt *haunt = world->ghosts;
     const Mazes *mazes = &haunt->mazes;
-    state_list_add(list, haunt->blocks, block_count(haunt->rows), sizeof(RowBlock));
-    const uint32_t counts[] = {haunt->movers, haunt->rows, mazes->width, mazes->height,
-                               mazes->first_lair[mazes->count]};
+    state_list_add_varying(list, haunt->blocks, block_count(haunt->rows), sizeof(RowBlock));
+    state_list_add_varying(list, haunt->notes, haunt->rows, sizeof(RowNote));
+    state_list_add_varying(list, haunt->seats, world->rosters[THRONG_KIND_MOVER].state.ids,
+                           sizeof(uint32_t));
+    state_list_add(list, &haunt->packs, 1, sizeof haunt->packs);
+    state_list_add(list, &haunt->longest_pack, 1, sizeof haunt->longest_pack);
+    state_list_add(list, &world->pack_room, 1, sizeof world->pack_room);
+    const uint32_t counts[] = {mazes->width, mazes->height, mazes->first_lair[mazes->count]};
     for (size_t i = 0; i < THR_COUNT(counts); i++) {
         state_list_add(list, NULL, counts[i], 0);
     }
@@ -77,7 +93,7 @@ static void restored(ThrongWorld *world) {
 }
 
 ThrongGhostQuality throng_world_ghost_quality(const ThrongWorld *world) {
-    const Haunt *haunt = world->ghosts;
+    const Haunt *haunt = world ? world->ghosts : NULL;
     if (!haunt || haunt->pack_seconds == 0) {
         return (ThrongGhostQuality){.catch_rate = NAN};
     }
@@ -104,9 +120,12 @@ static size_t figures(const ThrongWorld *world, ThrongFigure *figures) {
 static bool read_positions(ThrongWorld *world, size_t first, size_t count, ThrongPoint *positions,
                            ThrongError *error) {
     const Haunt *haunt = world->ghosts;
-    for (size_t i = 0; i < count; i++) {
+    const Roster *roster = &world->rosters[THRONG_KIND_MOVER];
+    uint32_t id = thr_roster_id_at(roster, (uint32_t)first);
+    for (size_t i = 0; i < count; i++, id = roster_next(roster, id)) {
+        const ThrongHandle handle = throng_world_handle(world, THRONG_KIND_MOVER, id);
         ThrongMover mover;
-        if (!throng_world_read_movers(world, first + i, 1, &mover, error)) {
+        if (!throng_world_get_movers(world, &handle, 1, &mover, error)) {
             return false;
         }
         const ThrongPoint corner = throng_world_maze_corner(world, mover.maze);

@@ -1,7 +1,6 @@
 // Movers into a world's rows, and out again.
-#include "base/error.h"
-#include "ghosts/haunt.h"
-#include "world/world.h"
+#include "world/handles.h"
+#include "world/packs.h"
 
 #include <stdlib.h>
 
@@ -65,7 +64,8 @@ static bool check_mover(const Haunt *haunt, const ThrongMover *given, Member *me
         {"timer", given->timer, 0, HAUNT_MOST_SECONDS},
     };
     Mover *mover = &member->mover;
-    if (!thr_check_ranges(checks, THR_COUNT(checks), error) ||
+    if (!THR_RESERVE_IS_CLEAR(given, ThrongMover, error) ||
+        !thr_check_ranges(checks, THR_COUNT(checks), error) ||
         !find_course(mazes, given, mover, error)) {
         return false;
     }
@@ -155,26 +155,25 @@ static uint32_t rows_with_runner(const Member *pack, uint32_t size, uint32_t *se
     return rows;
 }
 
-static void seat_pack(Haunt *haunt, const Member *pack, uint32_t size) {
+static void seat_pack(ThrongWorld *world, const Member *pack, uint32_t size, const uint32_t *ids) {
+    Haunt *haunt = world->ghosts;
     uint32_t sealed_off = 0, of_role[ROLES] = {0};
-    const uint32_t first = haunt->rows;
-    const RowNote note = {pack->pack, 0, first, pack->mover.ahead, pack->mover.motion};
-    for (uint32_t rows = rows_with_runner(pack, size, &sealed_off); rows > 0; rows--) {
-        (void)thr_haunt_add_row(haunt, pack->lair, note);
-    }
+    uint32_t next = rows_with_runner(pack, size, &sealed_off);
+    const RowNote note = {pack->pack, next + sealed_off, 0, pack->mover.ahead, pack->mover.motion};
+    const uint32_t first = thr_packs_take_rows(world, pack->lair, note);
     for (const Member *member = pack; member < pack + size; member++) {
-        const uint32_t row = member->lair == pack->lair
-                                 ? first + of_role[member->role]++
-                                 : thr_haunt_add_row(haunt, member->lair, note);
+        const uint32_t row =
+            first + (member->lair == pack->lair ? of_role[member->role]++ : next++);
+        haunt->blocks[row / BLOCK_ROWS].lair[row % BLOCK_ROWS] = member->lair;
         put_mover(haunt, row, member->role, member->mover);
-        haunt->seats[haunt->movers + member->index] = row * ROLES + member->role;
+        haunt->seats[ids[member->index]] = row * ROLES + member->role;
     }
-    haunt->notes[first].rows = haunt->rows - first;
-    haunt->longest_pack = thr_max_u32(haunt->longest_pack, haunt->rows - first);
-    haunt->packs++;
 }
 
-static bool seat_members(Haunt *haunt, const Member *members, uint32_t count, ThrongError *error) {
+// The batch's ids follow its members.
+static bool seat_members(ThrongWorld *world, Member *members, uint32_t count, ThrongHandle *handles,
+                         ThrongError *error) {
+    Haunt *haunt = world->ghosts;
     size_t rows = haunt->rows;
     for (uint32_t first = 0, size = 0; first < count; first += size) {
         size = pack_size(members + first, members + count);
@@ -188,31 +187,44 @@ static bool seat_members(Haunt *haunt, const Member *members, uint32_t count, Th
     if (!thr_haunt_reserve(haunt, (size_t)haunt->movers + count, rows, error)) {
         return false;
     }
+    uint32_t *ids = (uint32_t *)(members + count);
+    for (uint32_t i = 0; i < count; i++) {
+        ids[i] = thr_world_take_id(world, THRONG_KIND_MOVER, handles, i);
+    }
     for (uint32_t first = 0, size = 0; first < count; first += size) {
         size = pack_size(members + first, members + count);
-        seat_pack(haunt, members + first, size);
+        seat_pack(world, members + first, size, ids);
     }
     haunt->movers += count;
     return true;
 }
 
-bool throng_world_add_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
-                             ThrongError *error) {
+bool throng_world_insert_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
+                                ThrongHandle *handles, ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(movers, count, error)) {
+        return false;
+    }
     if (!world->ghosts) {
         return THR_REFUSE(error, "movers need mazes; set them first");
     }
-    const RangeCheck check = {"the number of movers", (double)count, 0, THRONG_MAX_AGENTS};
     Block members = {0};
-    const bool added = thr_check_ranges(&check, 1, error) &&
-                       thr_block_allocate(&members, &world->def.allocator, count * sizeof(Member),
-                                          "the packs", error) &&
-                       list_members(world->ghosts, movers, members.data, (uint32_t)count, error) &&
-                       seat_members(world->ghosts, members.data, (uint32_t)count, error);
+    const bool added =
+        thr_world_reserve_ids(world, THRONG_KIND_MOVER, count, error) &&
+        thr_block_allocate(&members, &world->def.allocator,
+                           count * (sizeof(Member) + sizeof(uint32_t)), "the packs", error) &&
+        list_members(world->ghosts, movers, members.data, (uint32_t)count, error) &&
+        seat_members(world, members.data, (uint32_t)count, handles, error);
     thr_block_release(&members);
     return added;
 }
 
-static ThrongMover read_seat(const Haunt *haunt, uint32_t row, uint32_t role) {
+bool throng_world_add_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
+                             ThrongError *error) {
+    return throng_world_insert_movers(world, movers, count, NULL, error);
+}
+
+static ThrongMover read_mover(const Haunt *haunt, uint32_t id) {
+    const uint32_t row = haunt->seats[id] / ROLES, role = haunt->seats[id] % ROLES;
     const Mazes *mazes = &haunt->mazes;
     const Mover mover = mover_at(haunt, row, role);
     const Spot spot = mover_spot(haunt, mover);
@@ -238,14 +250,77 @@ static ThrongMover read_seat(const Haunt *haunt, uint32_t row, uint32_t role) {
 
 bool throng_world_read_movers(const ThrongWorld *world, size_t first, size_t count,
                               ThrongMover *movers, ThrongError *error) {
-    const size_t total = world->ghosts ? world->ghosts->movers : 0;
-    if (first > total || count > total - first) {
-        return THR_REFUSE(error, "cannot read %zu movers from id %zu: the world has %zu", count,
-                          first, total);
+    if (!thr_world_check_ranks(world, THRONG_KIND_MOVER, first, count, movers, error)) {
+        return false;
     }
-    for (size_t i = 0; world->ghosts && i < count; i++) {
-        const uint32_t seat = world->ghosts->seats[first + i];
-        movers[i] = read_seat(world->ghosts, seat / ROLES, seat % ROLES);
+    const Roster *roster = &world->rosters[THRONG_KIND_MOVER];
+    uint32_t id = thr_roster_id_at(roster, (uint32_t)first);
+    for (size_t i = 0; i < count; i++, id = roster_next(roster, id)) {
+        movers[i] = read_mover(world->ghosts, id);
+    }
+    return true;
+}
+
+bool throng_world_get_movers(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                             ThrongMover *movers, ThrongError *error) {
+    if (!thr_world_check_batch(world, handles, count, THRONG_KIND_MOVER, movers, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        movers[i] = read_mover(world->ghosts, handles[i].id);
+    }
+    return true;
+}
+
+// What the host left as it read it stays to the bit, though seconds have rounded it.
+static bool changed_mover(const Haunt *haunt, uint32_t id, const ThrongMover *given, Mover *mover,
+                          ThrongError *error) {
+    const uint32_t row = haunt->seats[id] / ROLES;
+    const ThrongMover was = read_mover(haunt, id);
+    Member member = {0};
+    if (given->role != was.role || given->pack != was.pack || given->maze != was.maze) {
+        return THR_REFUSE(error,
+                          "a mover keeps its role, pack and maze; remove it and add another");
+    }
+    if (!check_mover(haunt, given, &member, error)) {
+        return false;
+    }
+    if (&haunt->mazes.lairs[member.lair] != lair_at(haunt, row)) {
+        return THR_REFUSE(error,
+                          "no way leads from (%g, %g) to (%g, %g); keep a mover in its part "
+                          "of the maze",
+                          was.x, was.y, given->x, given->y);
+    }
+    *mover = mover_at(haunt, row, was.role);
+    const uint32_t course = mover->motion & MOTION_COURSE;
+    if (given->state != was.state || given->timer != was.timer) {
+        mover->timer = member.mover.timer;
+        mover->motion = course | (member.mover.motion & ~(uint32_t)MOTION_COURSE);
+    }
+    if (given->x != was.x || given->y != was.y || given->heading != was.heading) {
+        mover->ahead = member.mover.ahead;
+        mover->motion ^= course ^ (member.mover.motion & MOTION_COURSE);
+    }
+    return true;
+}
+
+bool throng_world_set_movers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                             const ThrongMover *movers, ThrongError *error) {
+    if (!thr_world_check_batch(world, handles, count, THRONG_KIND_MOVER, movers, error)) {
+        return false;
+    }
+    // The first pass only checks, so that a bad mover changes none.
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t seat = world->ghosts->seats[handles[i].id];
+            Mover mover;
+            if (!changed_mover(world->ghosts, handles[i].id, &movers[i], &mover, error)) {
+                return thr_fail_item(error, i);
+            }
+            if (pass) {
+                put_mover(world->ghosts, seat / ROLES, seat % ROLES, mover);
+            }
+        }
     }
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct StateArray {
     void *data;
     uint32_t count;
     size_t element_size;
+    bool varies; // with the world's Extent, and so need not match
 } StateArray;
 
 enum {
@@ -26,6 +27,11 @@ typedef struct StateList {
 static inline void state_list_add(StateList *list, void *data, uint32_t count,
                                   size_t element_size) {
     list->arrays[list->count++] = (StateArray){data, count, element_size};
+}
+
+static inline void state_list_add_varying(StateList *list, void *data, uint32_t count,
+                                          size_t element_size) {
+    list->arrays[list->count++] = (StateArray){data, count, element_size, true};
 }
 
 typedef struct Model {
@@ -46,7 +52,7 @@ typedef struct Model {
     size_t (*figures)(const ThrongWorld *world, ThrongFigure *figures);
     bool (*read_positions)(ThrongWorld *world, size_t first, size_t count, ThrongPoint *positions,
                            ThrongError *error);
-    void (*destroy)(ThrongWorld *world);
+    void (*destroy)(ThrongWorld *world); // may be NULL
 } Model;
 
 extern const Model thr_crowd_model, thr_cars_model, thr_ghosts_model;

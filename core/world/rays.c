@@ -1,6 +1,6 @@
 // A host's batch of rays.
+#include "base/contract.h"
 #include "base/dispatch.h"
-#include "base/error.h"
 #include "cars/fleet.h"
 #include "world/world.h"
 
@@ -29,6 +29,32 @@ RayScene thr_world_scene(const ThrongWorld *world) {
                                                   .ids = store_ints(walkers, WALKER_ID),
                                                   .radii = store_floats(walkers, WALKER_RADIUS),
                                                   .size = {.reach = world->crowd.largest_radius}};
+    return scene;
+}
+
+const BodyStore *thr_world_view(ThrongWorld *world, ThrongKind kind) {
+    if (kind == THRONG_KIND_WALKER) {
+        thr_crowd_sort(&world->crowd);
+    } else {
+        thr_fleet_sort(world->cars);
+    }
+    return thr_world_store(world, kind);
+}
+
+// Between steps it is the twins that are in the grids' order.
+static RayScene viewed_scene(ThrongWorld *world) {
+    RayScene scene = thr_world_scene(world);
+    Shapes *walkers = &scene.shapes[THRONG_LAYER_WALKERS];
+    const BodyStore *store = thr_world_view(world, THRONG_KIND_WALKER);
+    walkers->ids = store_viewed(store, WALKER_ID);
+    walkers->radii = (const float *)store_viewed(store, WALKER_RADIUS);
+    if (world->cars) {
+        thr_fleet_show(world->cars, &scene);
+        Shapes *cars = &scene.shapes[THRONG_LAYER_VEHICLES];
+        store = thr_world_view(world, THRONG_KIND_CAR);
+        cars->ids = store_viewed(store, CAR_ID);
+        cars->tags = cars->tags ? store_viewed(store, TRAFFIC_LEVEL) : NULL;
+    }
     return scene;
 }
 
@@ -63,7 +89,8 @@ static bool local_ray(const ThrongWorld *world, const ThrongRay *given, Ray *ray
                  .tracks = given->track == THRONG_EVERY_TRACK ? (TagRange){0, INT32_MAX}
                                                               : (TagRange){track, track},
                  .levels = {given->lowest_level, given->highest_level}};
-    return thr_world_place(world, "the ray's origin", given->x, given->y, &ray->origin, error) &&
+    return THR_RESERVE_IS_CLEAR(given, ThrongRay, error) &&
+           thr_world_place(world, "the ray's origin", given->x, given->y, &ray->origin, error) &&
            thr_check_ranges(&check, 1, error);
 }
 
@@ -74,16 +101,16 @@ typedef struct RayBatch {
     ThrongHit *hits;
     size_t count;
     atomic_size_t next, first_bad;
+    Team team;
 } RayBatch;
 
 static void check_share(void *context, int worker) {
     RayBatch *batch = context;
-    const size_t workers = (size_t)batch->world->def.threads, each = batch->count / workers + 1;
-    ThrongError unheard;
+    const size_t workers = (size_t)batch->team.workers, each = batch->count / workers + 1;
     for (size_t i = each * (size_t)worker; i < each * ((size_t)worker + 1) && i < batch->count;
          i++) {
         Ray ray;
-        if (!local_ray(batch->world, &batch->rays[i], &ray, &unheard)) {
+        if (!local_ray(batch->world, &batch->rays[i], &ray, NULL)) {
             for (size_t seen = batch->first_bad;
                  i < seen && !atomic_compare_exchange_weak(&batch->first_bad, &seen, i);) {
             }
@@ -96,13 +123,12 @@ static void cast_share(void *context, int worker) {
     (void)worker;
     RayBatch *batch = context;
     const RayKernels *kernels = THR_KERNELS_FOR(thr_ray_kernels, batch->world->def.isa);
-    ThrongError unheard;
     for (size_t first = 0;
          batch->first_bad == THRONG_NO_ITEM &&
          (first = atomic_fetch_add(&batch->next, RAYS_PER_CLAIM)) < batch->count;) {
         for (size_t i = first; i < first + RAYS_PER_CLAIM && i < batch->count; i++) {
             Ray ray;
-            (void)local_ray(batch->world, &batch->rays[i], &ray, &unheard);
+            (void)local_ray(batch->world, &batch->rays[i], &ray, NULL);
             const RayHit hit = thr_cast_ray(&batch->scene, kernels, &ray);
             batch->hits[i] = (ThrongHit){ray_layer(hit.what), ray_id(hit.what), hit.distance};
         }
@@ -111,19 +137,18 @@ static void cast_share(void *context, int worker) {
 
 bool throng_world_cast_rays(ThrongWorld *world, const ThrongRay *rays, size_t count,
                             ThrongHit *hits, ThrongError *error) {
-    if (!thr_walls_index(&world->terrain.walls, &world->def.allocator, LEAST_WALL_REACH, error) ||
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(rays, count, error) ||
+        !THR_GIVEN_ARRAY(hits, count, error) ||
+        !thr_walls_index(&world->terrain.walls, &world->def.allocator, LEAST_WALL_REACH, error) ||
         (world->cars && !thr_fleet_prepare(world->cars, error))) {
         return false;
     }
-    thr_crowd_sort(&world->crowd);
-    RayBatch batch = {world, thr_world_scene(world), rays, hits, count, 0, THRONG_NO_ITEM};
-    if (world->cars) {
-        thr_fleet_sort(world->cars);
-        thr_fleet_show(world->cars, &batch.scene);
-    }
+    RayBatch batch = {world, viewed_scene(world), rays, hits, count, 0, THRONG_NO_ITEM};
     batch.scene.bounds = bounds_of(&batch.scene);
+    // Waking the threads would take longer than a few rays do.
+    batch.team = count > RAYS_PER_CLAIM ? thr_team_of(&world->def) : (Team){.workers = 1};
     Stage stages[] = {{check_share, &batch}, {cast_share, &batch}};
-    (void)thr_team_run(thr_team_of(&world->def), stages, THR_COUNT(stages));
+    (void)thr_team_run(batch.team, stages, THR_COUNT(stages));
     Ray bad;
     return batch.first_bad == THRONG_NO_ITEM ||
            local_ray(world, &rays[batch.first_bad], &bad, error) ||

@@ -7,6 +7,11 @@ enum {
 };
 
 static bool check_road_map(const ThrongWorld *world, const ThrongRoadMap *map, ThrongError *error) {
+    if (!THR_GIVEN(map, error) || !THR_RESERVE_IS_CLEAR(map, ThrongRoadMap, error) ||
+        !THR_GIVEN_ARRAY(map->nodes, map->node_count, error) ||
+        !THR_GIVEN_ARRAY(map->roads, map->road_count, error)) {
+        return false;
+    }
     if (map->road_count > MOST_ROADS || map->node_count > MOST_ROADS) {
         return THR_REFUSE(error, "a map holds at most %d roads and as many nodes", MOST_ROADS);
     }
@@ -61,7 +66,7 @@ bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
         return false;
     }
     const ThrongAllocator *allocator = &world->def.allocator;
-    if (!make_roads(world, map, summary, error) ||
+    if (!make_roads(world, map, summary ? summary : &(ThrongRoadSummary){0}, error) ||
         !thr_block_allocate(&fleet->queue_block, allocator,
                             fleet->roads.lane_count * sizeof(LaneQueue), "the roads", error)) {
         thr_roads_destroy(&fleet->roads);
@@ -72,6 +77,9 @@ bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
     thr_team_touch(thr_team_of(&world->def), fleet->queues, fleet->roads.lane_count,
                    sizeof(LaneQueue));
     for (uint32_t lane = 0; lane < fleet->roads.lane_count; lane++) {
+        const Lane *each = &fleet->roads.lanes[lane];
+        const float setting[] = {each->end.x, each->end.y, each->length, each->turn_count};
+        thr_world_note_setting(world, setting, sizeof setting);
         fleet->queues[lane].request = NO_TURN;
     }
     return true;
@@ -82,14 +90,17 @@ bool throng_world_fill_roads(ThrongWorld *world, ThrongError *error) {
     if (!fleet) {
         return false;
     }
-    if (!fleet->queues || fleet->store.count > 0) {
-        return THR_REFUSE(error, "roads are filled once, after they are set");
+    if (!fleet->queues || world->rosters[THRONG_KIND_CAR].state.ids > 0) {
+        return THR_REFUSE(error,
+                          "roads are filled once, after they are set and before any other car");
     }
-    if (fleet->store.capacity > fleet->roads.room) {
+    if (world->car_capacity > fleet->roads.room) {
         return THR_REFUSE(error,
                           "%u cars are more than the roads hold: at most %llu fit; use fewer",
-                          fleet->store.capacity, (unsigned long long)fleet->roads.room);
+                          world->car_capacity, (unsigned long long)fleet->roads.room);
     }
-    thr_fleet_fill_roads(fleet);
+    thr_fleet_fill_roads(fleet, world->car_capacity);
+    thr_world_number_anew(world, THRONG_KIND_CAR, fleet->store.count);
+    world->lanes.current = false;
     return true;
 }

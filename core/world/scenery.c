@@ -147,6 +147,9 @@ static void tour_fleet(const Tour *tour, const Fleet *fleet) {
 
 void throng_world_visit_scenery(const ThrongWorld *world, ThrongPoint least, ThrongPoint most,
                                 ThrongShapeVisitor *visit, void *user) {
+    if (!world || !visit) {
+        return;
+    }
     const Tour tour = {world, least, most, visit, user};
     if (terrain_has_map(&world->terrain)) {
         tour_map(&tour, &world->terrain.map);
@@ -158,23 +161,10 @@ void throng_world_visit_scenery(const ThrongWorld *world, ThrongPoint least, Thr
         tour_fleet(&tour, world->cars);
     }
     const Walls *walls = &world->terrain.walls;
-    for (uint32_t id = 0; id < walls->count; id++) {
+    const Roster *roster = &world->rosters[THRONG_KIND_WALL];
+    for (uint32_t id = thr_roster_id_at(roster, 0); id < walls->count;
+         id = roster_next(roster, id)) {
         offer_local(&tour, THRONG_SHAPE_WALL, walls->segments[id].from, walls->segments[id].to, 0,
                     0);
-    }
-}
-
-size_t throng_world_count(const ThrongWorld *world, ThrongKind kind) {
-    switch (kind) {
-    case THRONG_KIND_WALKER:
-        return thr_crowd_model.agent_count(world);
-    case THRONG_KIND_CAR:
-        return world->cars ? thr_cars_model.agent_count(world) : 0;
-    case THRONG_KIND_MOVER:
-        return world->ghosts ? thr_ghosts_model.agent_count(world) : 0;
-    case THRONG_KIND_WALL:
-        return throng_world_wall_count(world);
-    default:
-        return 0;
     }
 }

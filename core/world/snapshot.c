@@ -1,30 +1,50 @@
-#include "base/error.h"
-#include "world/world.h"
+#include "base/contract.h"
+#include "world/extent.h"
 
 struct ThrongSnapshot {
+    uint64_t setting, wall_edition;
+    Extent extent;
     StateList state;
+    Tile *destinations; // in the order of their routes
+    uint32_t destination_count;
+    bool own_routes;
     Block block, array_block;
 };
 
+enum {
+    WALLS_ARRAY // the first of a world's
+};
+
 static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
+    const Walls *walls = &world->terrain.walls;
     list->count = 0;
+    state_list_add_varying(list, walls->segments, walls->count, sizeof(Wall));
     state_list_add(list, &world->step_number, 1, sizeof world->step_number);
-    for (const Model *const *model = world->models; *model; model++) {
-        if (!(*model)->list_state(world, list, error)) {
-            return false;
-        }
+    state_list_add(list, &world->unspent, 1, sizeof world->unspent);
+    for (int kind = THRONG_KIND_WALKER; kind < THRONG_KIND_COUNT; kind++) {
+        const Roster *roster = &world->rosters[kind];
+        const RosterState state = roster->state;
+        state_list_add_varying(list, roster->entries, state.listed ? state.ids : 0,
+                               sizeof(uint64_t));
+        state_list_add_varying(list, roster->vacant_in_page,
+                               state.listed ? roster_pages(state.ids) : 0, sizeof(uint32_t));
     }
-    return true;
+    // Any world can gain walkers, so theirs is listed whether or not it has had some.
+    bool listed = thr_crowd_model.list_state(world, list, error);
+    for (const Model *const *model = world->models; listed && *model; model++) {
+        listed = *model == &thr_crowd_model || (*model)->list_state(world, list, error);
+    }
+    return listed;
 }
 
 typedef struct StateCopy {
     const StateList *from, *to;
-    int workers;
+    int first, workers;
 } StateCopy;
 
 static void copy_share(void *context, int worker) {
     const StateCopy *copy = context;
-    for (int i = 0; i < copy->from->count; i++) {
+    for (int i = copy->first; i < copy->from->count; i++) {
         const StateArray from = copy->from->arrays[i];
         const Span share = thr_share(from.count, worker, copy->workers);
         const size_t start = share.begin * from.element_size;
@@ -36,47 +56,98 @@ static void copy_share(void *context, int worker) {
 }
 
 static void lay_out(Slab *slab, void *owner) {
-    StateList *list = owner;
+    ThrongSnapshot *snapshot = owner;
+    StateList *list = &snapshot->state;
     for (StateArray *array = list->arrays; array < list->arrays + list->count; array++) {
         array->data = thr_slab_carve(slab, array->count, array->element_size);
     }
+    snapshot->destinations = thr_slab_carve(slab, snapshot->destination_count, sizeof(Tile));
 }
 
 ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error) {
-    const ThrongAllocator *allocator = &world->def.allocator;
     StateList state;
     Block block = {0};
-    if (!list_state(world, &state, error) ||
-        !thr_block_allocate(&block, allocator, sizeof(ThrongSnapshot), "a snapshot", error)) {
+    if (!THR_GIVEN(world, error) || !thr_world_route_walkers(world, error) ||
+        !list_state(world, &state, error) ||
+        !thr_block_allocate(&block, &world->def.allocator, sizeof(ThrongSnapshot), "a snapshot",
+                            error)) {
         return NULL;
     }
+    const Routes *routes = &world->terrain.routes;
     ThrongSnapshot *snapshot = block.data;
-    *snapshot = (ThrongSnapshot){.state = state, .block = block};
-    if (!thr_slab_allocate(&snapshot->array_block, allocator, lay_out, &snapshot->state,
+    *snapshot = (ThrongSnapshot){.setting = world->setting,
+                                 .wall_edition = world->terrain.walls.edition,
+                                 .extent = thr_world_extent(world),
+                                 .state = state,
+                                 .destination_count = routes->count,
+                                 .own_routes = routes->own != NULL,
+                                 .block = block};
+    if (!thr_slab_allocate(&snapshot->array_block, &world->def.allocator, lay_out, snapshot,
                            "a snapshot", error)) {
         throng_snapshot_destroy(snapshot);
         return NULL;
     }
-    StateCopy copy = {&state, &snapshot->state, world->def.threads};
+    for (uint32_t i = 0; i < routes->count; i++) {
+        snapshot->destinations[i] = routes->routes[i].destination;
+    }
+    StateCopy copy = {&state, &snapshot->state, 0, world->def.threads};
     thr_team_run_one(thr_team_of(&world->def), copy_share, &copy);
     return snapshot;
 }
 
+static bool fits(const StateList *state, const StateList *kept) {
+    bool same = state->count == kept->count;
+    for (int i = 0; same && i < state->count; i++) {
+        const StateArray *a = &state->arrays[i], *b = &kept->arrays[i];
+        same = a->varies ? b->varies : a->count == b->count && a->element_size == b->element_size;
+    }
+    return same;
+}
+
+// A walker on tour draws from the destinations, so they are state, though the map holds them.
+static void restore_destinations(ThrongWorld *world, const ThrongSnapshot *snapshot) {
+    const TileMap *map = &world->terrain.map;
+    Routes *routes = &world->terrain.routes;
+    bool same = routes->current && routes->count == snapshot->destination_count;
+    for (uint32_t i = 0; same && i < routes->count; i++) {
+        same = tile_flags(map, routes->routes[i].destination) ==
+               tile_flags(map, snapshot->destinations[i]);
+    }
+    world->routes_stale = !same || (snapshot->own_routes && !routes->own);
+    if (same) {
+        return;
+    }
+    routes->current = false;
+    for (size_t i = 0; i < (size_t)map->width * map->height; i++) {
+        map->tiles[i] &= (uint8_t)~TILE_DESTINATION;
+    }
+    for (uint32_t i = 0; i < snapshot->destination_count; i++) {
+        *tile_flags(map, snapshot->destinations[i]) |= TILE_DESTINATION;
+    }
+}
+
 bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, ThrongError *error) {
     StateList state;
-    if (!list_state(world, &state, error)) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN(snapshot, error) ||
+        !list_state(world, &state, error)) {
         return false;
     }
-    bool fits = state.count == snapshot->state.count;
-    for (int i = 0; fits && i < state.count; i++) {
-        fits = state.arrays[i].count == snapshot->state.arrays[i].count &&
-               state.arrays[i].element_size == snapshot->state.arrays[i].element_size;
+    if (world->setting != snapshot->setting || !fits(&state, &snapshot->state)) {
+        return THR_REFUSE(error, "the snapshot is of a world with another origin, map, roads, "
+                                 "tracks, mazes or usual walker");
     }
-    if (!fits) {
-        return THR_REFUSE(error, "the snapshot is of a world with other agents or another map");
+    // Walls that have not changed keep their index.
+    Walls *walls = &world->terrain.walls;
+    const bool same_walls = walls->edition == snapshot->wall_edition;
+    if (!thr_world_take_extent(world, &snapshot->extent, error)) {
+        return false;
     }
-    StateCopy copy = {&snapshot->state, &state, world->def.threads};
+    (void)list_state(world, &state, error);
+    StateCopy copy = {&snapshot->state, &state, WALLS_ARRAY + same_walls, world->def.threads};
     thr_team_run_one(thr_team_of(&world->def), copy_share, &copy);
+    walls->indexed = walls->indexed && same_walls;
+    walls->edition = snapshot->wall_edition;
+    restore_destinations(world, snapshot);
     world->totals = (WorldTotals){0};
     for (const Model *const *model = world->models; *model; model++) {
         (*model)->restored(world);

@@ -1,5 +1,5 @@
-// Giving a world its walls, map and destinations.
-#include "base/error.h"
+// Giving a world its map, and places on it.
+#include "base/contract.h"
 #include "world/world.h"
 
 bool thr_world_place(const ThrongWorld *world, const char *what, double x, double y, Vec2 *local,
@@ -40,48 +40,11 @@ bool thr_world_tile(const ThrongWorld *world, const char *what, double x, double
                       what, x, y);
 }
 
-static bool local_wall(const ThrongWorld *world, const ThrongWall *wall, Wall *local,
-                       ThrongError *error) {
-    return thr_world_place(world, "the wall's start", wall->x1, wall->y1, &local->from, error) &&
-           thr_world_place(world, "the wall's end", wall->x2, wall->y2, &local->to, error);
-}
-
-bool throng_world_add_walls(ThrongWorld *world, const ThrongWall *walls, size_t count,
-                            ThrongError *error) {
-    for (size_t i = 0; i < count; i++) {
-        Wall checked;
-        if (!local_wall(world, &walls[i], &checked, error)) {
-            return thr_fail_item(error, i);
-        }
-    }
-    Wall *room = thr_walls_append(&world->terrain.walls, &world->def.allocator, count, error);
-    for (size_t i = 0; room && i < count; i++) {
-        (void)local_wall(world, &walls[i], &room[i], error);
-    }
-    return room != NULL;
-}
-
-bool throng_world_read_walls(const ThrongWorld *world, size_t first, size_t count,
-                             ThrongWall *walls, ThrongError *error) {
-    const size_t total = world->terrain.walls.count;
-    if (first > total || count > total - first) {
-        return THR_REFUSE(error, "cannot read %zu walls from id %zu: the world has %zu", count,
-                          first, total);
-    }
-    const ThrongPoint origin = world->def.origin;
-    for (size_t i = 0; i < count; i++) {
-        const Wall wall = world->terrain.walls.segments[first + i];
-        walls[i] = (ThrongWall){origin.x + wall.from.x, origin.y + wall.from.y,
-                                origin.x + wall.to.x, origin.y + wall.to.y};
-    }
-    return true;
-}
-
-size_t throng_world_wall_count(const ThrongWorld *world) {
-    return world->terrain.walls.count;
-}
-
 bool throng_world_set_map(ThrongWorld *world, const ThrongMapDef *map, ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN(map, error) || !THR_GIVEN(map->open, error) ||
+        !THR_RESERVE_IS_CLEAR(map, ThrongMapDef, error)) {
+        return false;
+    }
     Terrain *terrain = &world->terrain;
     if (terrain_has_map(terrain) || world->crowd.store.count > 0) {
         return THR_REFUSE(error, "a world takes one map, before any walker");
@@ -99,9 +62,12 @@ bool throng_world_set_map(ThrongWorld *world, const ThrongMapDef *map, ThrongErr
         !thr_tile_map_create(&terrain->map, &world->def.allocator, map, world->def.origin, error)) {
         return false;
     }
-    if (!thr_tile_map_outline(&terrain->map, &terrain->walls, &world->def.allocator, error)) {
+    if (!thr_world_outline_map(world, error)) {
         thr_tile_map_destroy(&terrain->map);
         return false;
     }
+    const double setting[] = {map->width, map->height, map->cell_size, world->map_walls.begin};
+    thr_world_note_setting(world, setting, sizeof setting);
+    thr_world_note_setting(world, terrain->map.runs, terrain->map.run_count * sizeof(TileRun));
     return true;
 }

@@ -1,34 +1,129 @@
 // Walkers into a world's columns, and out again.
-#include "base/error.h"
+#include "world/handles.h"
 #include "world/walker_row.h"
 
-bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
+// The columns that rays and neighbour queries look at.
+#define VIEWED (1U << WALKER_X | 1U << WALKER_Y | 1U << WALKER_RADIUS)
+
+static bool check_walker(const ThrongWorld *world, const ThrongWalker *walker, ThrongError *error) {
+    return THR_RESERVE_IS_CLEAR(walker, ThrongWalker, error) &&
+           thr_check_walker(world, walker, error);
+}
+
+static bool check_new_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
                               ThrongError *error) {
-    BodyStore *store = &world->crowd.store;
-    if (count > store->capacity - store->count) {
-        return THR_REFUSE(error, "the world has room for %u walkers; raise walker_capacity",
-                          store->capacity);
-    }
-    uint32_t words[WALKER_COLUMNS];
     for (size_t i = 0; i < count; i++) {
-        if (!thr_check_walker(world, &walkers[i], error)) {
+        if (!check_walker(world, &walkers[i], error)) {
             return thr_fail_item(error, i);
         }
+        uint32_t words[WALKER_COLUMNS];
         thr_walker_to_words(world, &walkers[i], 0, words);
         if (!thr_require_walker_columns(world, words, error)) {
             return false;
         }
     }
+    return true;
+}
+
+bool throng_world_insert_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
+                                 ThrongHandle *handles, ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(walkers, count, error)) {
+        return false;
+    }
+    BodyStore *store = &world->crowd.store;
+    const uint32_t columns = thr_store_columns(store);
+    if (!thr_world_reserve_ids(world, THRONG_KIND_WALKER, count, error) ||
+        !check_new_walkers(world, walkers, count, error) ||
+        !thr_store_reserve(store, &world->def.allocator, store->count + (uint32_t)count, error)) {
+        thr_store_keep_columns(store, columns);
+        return false;
+    }
     for (size_t i = 0; i < count; i++) {
-        thr_walker_to_words(world, &walkers[i], store->count, words);
+        uint32_t words[WALKER_COLUMNS];
+        const uint32_t id = thr_world_take_id(world, THRONG_KIND_WALKER, handles, i);
+        thr_walker_to_words(world, &walkers[i], id, words);
         thr_store_append(store, words, WALKER_COLUMNS);
         thr_note_walker(world, words);
+    }
+    if (count > 0) {
+        thr_world_attach(world, &thr_crowd_model);
+    }
+    return true;
+}
+
+bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
+                              ThrongError *error) {
+    return throng_world_insert_walkers(world, walkers, count, NULL, error);
+}
+
+// What the host left as it read it stays to the bit, though a far origin has rounded it.
+static void changed_words(const ThrongWorld *world, uint32_t row, const ThrongWalker *walker,
+                          uint32_t words[WALKER_COLUMNS]) {
+    const ThrongWalker was = thr_walker_at(world, row);
+    uint32_t before[WALKER_COLUMNS];
+    thr_crowd_read_row(&world->crowd, row, before);
+    thr_walker_to_words(world, walker, before[WALKER_ID], words);
+    const bool stays = walker->x == was.x && walker->y == was.y;
+    const bool same_goal = walker->goal_x == was.goal_x && walker->goal_y == was.goal_y;
+    const bool kept[WALKER_COLUMNS] = {[WALKER_X] = stays,
+                                       [WALKER_Y] = stays,
+                                       [WALKER_GOAL_X] = same_goal,
+                                       [WALKER_GOAL_Y] = same_goal,
+                                       [WALKER_REACH] = true,
+                                       [WALKER_ROUTE] =
+                                           stays && same_goal && walker->has_pref == was.has_pref};
+    for (int column = 0; column < WALKER_COLUMNS; column++) {
+        words[column] = kept[column] ? before[column] : words[column];
+    }
+    thr_walker_change_words(world, row, words);
+}
+
+bool throng_world_set_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                              const ThrongWalker *walkers, ThrongError *error) {
+    if (!thr_world_check_batch(world, handles, count, THRONG_KIND_WALKER, walkers, error) ||
+        !thr_store_index(&world->crowd.store, &world->def.allocator, error)) {
+        return false;
+    }
+    BodyStore *store = &world->crowd.store;
+    const uint32_t columns = thr_store_columns(store);
+    uint32_t words[WALKER_COLUMNS];
+    for (size_t i = 0; i < count; i++) {
+        bool good = check_walker(world, &walkers[i], error);
+        if (good) {
+            changed_words(world, thr_store_row_of(store, handles[i].id), &walkers[i], words);
+            good = thr_require_walker_columns(world, words, error);
+        }
+        if (!good) {
+            thr_store_keep_columns(store, columns);
+            return thr_fail_item(error, i);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t row = thr_store_row_of(store, handles[i].id);
+        changed_words(world, row, &walkers[i], words);
+        thr_store_write(store, row, words, WALKER_COLUMNS, VIEWED);
+        thr_note_walker(world, words);
+    }
+    return true;
+}
+
+bool throng_world_get_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                              ThrongWalker *walkers, ThrongError *error) {
+    if (!thr_world_check_batch(world, handles, count, THRONG_KIND_WALKER, walkers, error) ||
+        !thr_store_index(&world->crowd.store, &world->def.allocator, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        walkers[i] = thr_walker_at(world, thr_store_row_of(&world->crowd.store, handles[i].id));
     }
     return true;
 }
 
 bool throng_world_read_walkers(ThrongWorld *world, size_t first, size_t count,
                                ThrongWalker *walkers, ThrongError *error) {
+    if (!thr_world_check_ranks(world, THRONG_KIND_WALKER, first, count, walkers, error)) {
+        return false;
+    }
     const uint32_t *rows =
         thr_store_rows(&world->crowd.store, &world->def.allocator, first, count, error);
     for (size_t i = 0; rows && i < count; i++) {
@@ -36,3 +131,16 @@ bool throng_world_read_walkers(ThrongWorld *world, size_t first, size_t count,
     }
     return rows != NULL;
 }
+
+static bool prepare_removal(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                            ThrongError *error) {
+    (void)handles;
+    (void)count;
+    return thr_store_index(&world->crowd.store, &world->def.allocator, error);
+}
+
+static void remove_walker(ThrongWorld *world, uint32_t id) {
+    thr_store_remove(&world->crowd.store, thr_store_row_of(&world->crowd.store, id));
+}
+
+const Removal thr_walker_removal = {prepare_removal, remove_walker};

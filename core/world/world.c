@@ -2,14 +2,19 @@
 #include "world/world.h"
 
 #include "base/clock.h"
-#include "base/error.h"
+#include "base/contract.h"
 #include "world/city.h"
+
+#define LEAST_LONGEST_STEP 0.001
 
 ThrongWorldDef throng_default_world_def(void) {
     return (ThrongWorldDef){.threads = 1, .seed = 1, .crowd = throng_default_crowd_def()};
 }
 
 static bool check_def(const ThrongWorldDef *def, ThrongError *error) {
+    if (!THR_GIVEN(def, error) || !THR_RESERVE_IS_CLEAR(def, ThrongWorldDef, error)) {
+        return false;
+    }
     if (def->walker_capacity > THRONG_MAX_AGENTS) {
         return THR_REFUSE(error, "%zu walkers are too many; a world holds at most %d",
                           def->walker_capacity, THRONG_MAX_AGENTS);
@@ -23,6 +28,8 @@ static bool check_def(const ThrongWorldDef *def, ThrongError *error) {
     }
     const RangeCheck checks[] = {
         {"threads", def->threads, 1, THRONG_MAX_THREADS},
+        {"longest_step", def->longest_step == 0 ? THRONG_MAX_DT : def->longest_step,
+         LEAST_LONGEST_STEP, THRONG_MAX_DT},
         {"origin_x", def->origin.x, -THRONG_MAX_ORIGIN, THRONG_MAX_ORIGIN},
         {"origin_y", def->origin.y, -THRONG_MAX_ORIGIN, THRONG_MAX_ORIGIN},
     };
@@ -39,22 +46,44 @@ ThrongWorld *throng_world_create(const ThrongWorldDef *def, ThrongError *error) 
     ThrongWorld *world = block.data;
     *world = (ThrongWorld){.def = *def, .block = block};
     world->def.isa = def->isa == THRONG_ISA_AUTO ? throng_best_isa() : def->isa;
+    // No two worlds have both the same address and the same moment of birth.
+    const uint64_t key = thr_hash_more(thr_mix((uintptr_t)world), (uint64_t)thr_nanoseconds());
+    for (int kind = 0; kind < THRONG_KIND_COUNT; kind++) {
+        world->rosters[kind] = thr_roster_of(thr_hash_more(key, (uint64_t)kind));
+    }
+    world->terrain.walls.last_edition = key;
+    const double setting[] = {def->origin.x, def->origin.y, def->crowd.radius, def->crowd.speed,
+                              def->crowd.max_speed};
+    thr_world_note_setting(world, setting, sizeof setting);
+    if (!thr_crowd_create(&world->crowd, &world->def, &world->terrain, error)) {
+        throng_world_destroy(world);
+        return NULL;
+    }
+    world->crowd.store.roster = &world->rosters[THRONG_KIND_WALKER];
     if (def->walker_capacity > 0) {
         thr_world_attach(world, &thr_crowd_model);
-        if (!thr_crowd_create(&world->crowd, &world->def, &world->terrain, error)) {
-            throng_world_destroy(world);
-            return NULL;
-        }
     }
     return world;
 }
 
 void thr_world_attach(ThrongWorld *world, const Model *model) {
-    const Model **free_place = world->models;
-    while (*free_place) {
-        free_place++;
+    const Model **place = world->models;
+    while (*place && *place != model) {
+        place++;
     }
-    *free_place = model;
+    // The walkers go first whenever they come, since the cars look into their grid.
+    for (; model == &thr_crowd_model && place > world->models; place--) {
+        place[0] = place[-1];
+    }
+    *place = model;
+}
+
+void thr_world_note_setting(ThrongWorld *world, const void *words, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        world->setting = thr_hash_more(world->setting, word);
+    }
 }
 
 void throng_world_destroy(ThrongWorld *world) {
@@ -62,8 +91,15 @@ void throng_world_destroy(ThrongWorld *world) {
         return;
     }
     for (const Model *const *model = world->models; *model; model++) {
-        (*model)->destroy(world);
+        if ((*model)->destroy) {
+            (*model)->destroy(world);
+        }
     }
+    thr_crowd_destroy(&world->crowd);
+    for (int kind = 0; kind < THRONG_KIND_COUNT; kind++) {
+        thr_roster_destroy(&world->rosters[kind]);
+    }
+    thr_block_release(&world->lanes.block);
     thr_routes_destroy(&world->terrain.routes);
     thr_tile_map_destroy(&world->terrain.map);
     thr_walls_destroy(&world->terrain.walls);
@@ -72,24 +108,27 @@ void throng_world_destroy(ThrongWorld *world) {
 }
 
 const ThrongWorldDef *throng_world_def(const ThrongWorld *world) {
-    return &world->def;
+    return world ? &world->def : NULL;
 }
 
 void throng_world_set_probe(ThrongWorld *world, ThrongProbe probe) {
-    world->def.probe = probe;
+    if (world) {
+        world->def.probe = probe;
+    }
 }
 
 size_t throng_world_agent_count(const ThrongWorld *world) {
-    size_t count = 0;
-    for (const Model *const *model = world->models; *model; model++) {
-        count += (*model)->agent_count(world);
-    }
-    return count;
+    return throng_world_count(world, THRONG_KIND_WALKER) +
+           throng_world_count(world, THRONG_KIND_CAR) +
+           throng_world_count(world, THRONG_KIND_MOVER);
 }
 
 bool throng_world_read_positions(ThrongWorld *world, size_t first, size_t count,
                                  ThrongPoint *positions, ThrongError *error) {
-    for (const Model *const *model = world->models; *model; model++) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(positions, count, error)) {
+        return false;
+    }
+    for (const Model *const *model = world->models; *model && count > 0; model++) {
         const size_t agents = (*model)->agent_count(world);
         const size_t skipped = first < agents ? first : agents;
         const size_t taken = count < agents - skipped ? count : agents - skipped;
@@ -105,9 +144,29 @@ bool throng_world_read_positions(ThrongWorld *world, size_t first, size_t count,
                       throng_world_agent_count(world));
 }
 
-bool throng_world_prepare(ThrongWorld *world, float dt, ThrongError *error) {
-    const RangeCheck check = {"dt", dt, THRONG_MIN_DT, THRONG_MAX_DT};
-    bool ready = thr_check_ranges(&check, 1, error);
+// How the time that a host asks for is taken.
+typedef struct StepPlan {
+    uint32_t steps;
+    float dt;
+    double unspent;
+} StepPlan;
+
+static bool plan_steps(const ThrongWorld *world, float dt, StepPlan *plan, ThrongError *error) {
+    const RangeCheck check = {"dt", dt, 0, THRONG_MAX_ELAPSED};
+    if (!THR_GIVEN(world, error) || !thr_check_ranges(&check, 1, error)) {
+        return false;
+    }
+    const double seconds = world->unspent + dt;
+    const double longest = world->def.longest_step > 0 ? world->def.longest_step : THRONG_MAX_DT;
+    const double steps = ceil(seconds / (longest * THR_RANGE_MARGIN));
+    *plan = (float)seconds < (float)THRONG_MIN_DT
+                ? (StepPlan){0, (float)THRONG_MIN_DT, seconds}
+                : (StepPlan){(uint32_t)steps, (float)(seconds / steps), 0};
+    return true;
+}
+
+static bool prepare_models(ThrongWorld *world, float dt, ThrongError *error) {
+    bool ready = true;
     // From the last, since the walkers size their scratch by the walls' index as the others leave
     // it.
     for (int i = WORLD_MOST_MODELS - 1; ready && i >= 0; i--) {
@@ -126,8 +185,14 @@ static void step_models(ThrongWorld *world, float dt) {
     }
 }
 
-bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error) {
-    if (!throng_world_prepare(world, dt, error)) {
+bool throng_world_prepare(ThrongWorld *world, float dt, ThrongError *error) {
+    StepPlan plan;
+    return plan_steps(world, dt, &plan, error) && prepare_models(world, plan.dt, error);
+}
+
+static bool take_step(ThrongWorld *world, float dt, ThrongError *error) {
+    thr_walls_age(&world->terrain.walls);
+    if (!prepare_models(world, dt, error)) {
         return false;
     }
     const int64_t start = thr_nanoseconds();
@@ -135,6 +200,20 @@ bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error) {
     world->totals.seconds += 1e-9 * (double)(thr_nanoseconds() - start);
     world->totals.steps++;
     world->step_number++;
+    return true;
+}
+
+bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error) {
+    StepPlan plan;
+    if (!plan_steps(world, dt, &plan, error)) {
+        return false;
+    }
+    for (uint32_t step = 0; step < plan.steps; step++) {
+        if (!take_step(world, plan.dt, error)) {
+            return false;
+        }
+    }
+    world->unspent = plan.unspent;
     return true;
 }
 
@@ -154,7 +233,9 @@ static void sum_share(void *context, int worker) {
 
 uint64_t throng_world_checksum(const ThrongWorld *world) {
     ChecksumJob job = {.world = world};
-    thr_team_run_one(thr_team_of(&world->def), sum_share, &job);
+    if (world) {
+        thr_team_run_one(thr_team_of(&world->def), sum_share, &job);
+    }
     return atomic_load(&job.sum);
 }
 
@@ -165,6 +246,9 @@ const char *throng_phase_name(ThrongPhase phase) {
 }
 
 ThrongStats throng_world_stats(const ThrongWorld *world) {
+    if (!world) {
+        return (ThrongStats){0};
+    }
     const WorldTotals *totals = &world->totals;
     ThrongStats stats = {.steps = totals->steps,
                          .rays = totals->rays,

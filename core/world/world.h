@@ -14,6 +14,21 @@ typedef struct WorldTotals {
     double seconds, phases[THRONG_PHASE_COUNT], kind_seconds[THRONG_KIND_COUNT];
 } WorldTotals;
 
+// The cars of each lane, listed only for changes to traffic.
+typedef struct LaneLists {
+    bool current;
+    uint64_t moves;          // of the fleet, when they were made
+    _Atomic uint32_t *first; // by lane
+    uint32_t *next;          // by link
+    Block block;
+} LaneLists;
+
+// The rows that removed packs have left: the first row of a run, plus one, or 0 for none.
+typedef struct PackRoom {
+    uint32_t first_vacant[2]; // of runs of one row, and of longer ones
+    uint32_t long_packs;      // that are in use
+} PackRoom;
+
 struct ThrongWorld {
     ThrongWorldDef def;
     Terrain terrain;
@@ -23,7 +38,14 @@ struct ThrongWorld {
     struct Fleet *cars;
     struct Haunt *ghosts;
     struct City *city;
+    Roster rosters[THRONG_KIND_COUNT];
+    uint32_t car_capacity; // that the host asked for
+    LaneLists lanes;
+    PackRoom pack_room;
+    Span map_walls;
+    uint64_t setting; // a hash of all that a snapshot needs and does not hold
     uint64_t step_number;
+    double unspent; // seconds that were too few for a step
     WorldTotals totals;
     bool routes_stale;
     Block block;
@@ -36,8 +58,24 @@ static inline void thr_world_lap(ThrongWorld *world, ThrongKind kind, int64_t *c
     *clock = now;
 }
 
-// From now on the world steps, hashes, snapshots and destroys the model. Call it once for each.
+// From now on the world steps, hashes, snapshots and destroys the model.
 void thr_world_attach(ThrongWorld *world, const Model *model);
+
+// Makes whole words part of the world's setting.
+void thr_world_note_setting(ThrongWorld *world, const void *words, size_t size);
+
+// Gives the ids from 0 up to `count` to agents that a model has made by itself, in place of any
+// others of the kind.
+void thr_world_number_anew(ThrongWorld *world, ThrongKind kind, uint32_t count);
+
+// The store of the walkers or the cars; else NULL.
+BodyStore *thr_world_store(const ThrongWorld *world, ThrongKind kind);
+
+// The same with its view current, for a kind that has agents.
+const BodyStore *thr_world_view(ThrongWorld *world, ThrongKind kind);
+
+// Adds the walls of the world's new map.
+bool thr_world_outline_map(ThrongWorld *world, ThrongError *error);
 
 // A place in the caller's coordinates, about the world's origin. `what` names it in the error.
 bool thr_world_place(const ThrongWorld *world, const char *what, double x, double y, Vec2 *local,

@@ -4,6 +4,7 @@
 #include "support/dice.h"
 #include "support/geometry.h"
 #include "support/worlds.h"
+#include "throng/queries.h"
 #include "world/world.h"
 
 enum {
@@ -108,11 +109,10 @@ static ThrongHit brute_force(const Scene *scene, const ThrongRay *ray) {
                      ray_circle(way, vec2_sub(waypoint->at, origin), waypoint->radius));
         }
     }
-    const uint32_t *rows =
-        thr_store_rows(&fleet->store, &(ThrongAllocator){0}, 0, CARS, &(ThrongError){0});
-    for (uint32_t id = 0; id < CARS; id++) {
-        const Body car = fleet->store.grid.bodies[rows[id]];
-        consider(&best, ray, THRONG_LAYER_VEHICLES, id,
+    const ThrongColumns cars = throng_world_columns(scene->world, THRONG_KIND_CAR);
+    for (size_t row = 0; row < cars.count; row++) {
+        const Body car = {{cars.x[row], cars.y[row]}, {cars.heading_x[row], cars.heading_y[row]}};
+        consider(&best, ray, THRONG_LAYER_VEHICLES, cars.ids[row],
                  ray_box(way, vec2_sub(car.position, origin), car.velocity, fleet->shape.size));
     }
     for (uint32_t id = 0; id < WALLS; id++) {

@@ -20,17 +20,16 @@ TEST(a_batch_with_a_bad_item_adds_nothing_and_names_it) {
     ThrongWorldDef def = throng_default_world_def();
     def.walker_capacity = 2;
     ThrongWorld *world = throng_world_create(&def, &error);
-    ThrongWalker walkers[3] = {throng_default_walker(&def.crowd, 0, 0),
+    ThrongWalker walkers[2] = {throng_default_walker(&def.crowd, 0, 0),
                                throng_default_walker(&def.crowd, 1, 0)};
     walkers[1].radius = -1;
     CHECK_REFUSED(throng_world_add_walkers(world, walkers, 2, &error), error, "radius is -1");
     assert_int_equal(error.item, 1);
-    CHECK_REFUSED(throng_world_add_walkers(world, walkers, 3, &error), error, "room for 2");
     const ThrongWall walls[] = {{0, 0, 1, 1}, {0, 0, INFINITY, 1}};
     CHECK_REFUSED(throng_world_add_walls(world, walls, 2, &error), error, "not a finite place");
     assert_int_equal(throng_world_agent_count(world) + throng_world_wall_count(world), 0);
     CHECK_REFUSED(throng_world_read_walkers(world, 0, 1, walkers, &error), error, "has 0");
-    CHECK_REFUSED(throng_world_step(world, 0, &error), error, "dt is 0");
+    CHECK_REFUSED(throng_world_step(world, -1, &error), error, "dt is -1");
 
     run_steps(world, TEST_DT, 2);
     assert_true(isnan(throng_world_crowd_quality(world).progress));
@@ -55,7 +54,7 @@ TEST(a_snapshot_repeats_the_same_work_in_any_world_of_the_same_input) {
     }
     throng_world_destroy(world);
 
-    world = launch((Launch){"streets", "scenario.agents=801"});
+    world = launch((Launch){"streets", "scenario.agents=8000"});
     CHECK_REFUSED(throng_world_restore(world, snapshot, &error), error, "snapshot");
     throng_world_destroy(world);
     throng_snapshot_destroy(snapshot);

@@ -29,6 +29,8 @@ typedef enum ThrongStatus {
     THRONG_OK,
     THRONG_BAD_INPUT,
     THRONG_OUT_OF_MEMORY,
+    THRONG_BAD_HANDLE, // zeroed, stale, or of another kind or world
+    THRONG_NO_ROOM,    // a car does not fit into its lane there just now
 } ThrongStatus;
 
 #define THRONG_NO_ITEM SIZE_MAX
@@ -92,6 +94,9 @@ typedef enum ThrongKind {
 } ThrongKind;
 
 #define THRONG_KIND_BIT(kind) (1U << (kind))
+
+// In lower case, such as "walker"; "none" for a value that is no kind.
+const char *throng_kind_name(ThrongKind kind);
 
 // Names one agent or wall for as long as it exists, and nothing after that. Two handles name the
 // same where all of their fields are equal.

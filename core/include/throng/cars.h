@@ -106,6 +106,20 @@ typedef struct ThrongCar {
 bool throng_world_add_racers(ThrongWorld *world, const ThrongCar *cars, size_t count,
                              ThrongError *error);
 
+#define THRONG_NEAREST_LANE UINT32_MAX
+
+// The same, and writes a handle for each unless `handles` is NULL.
+bool throng_world_insert_cars(ThrongWorld *world, const ThrongCar *cars, size_t count,
+                              ThrongHandle *handles, ThrongError *error);
+
+// Copies out the cars that the handles name.
+bool throng_world_get_cars(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                           ThrongCar *cars, ThrongError *error);
+
+// Changes all of the cars or none.
+bool throng_world_set_cars(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                           const ThrongCar *cars, ThrongError *error);
+
 // A straight piece of road. Roads meet only where they share a node.
 typedef struct ThrongRoad {
     uint32_t from, to;

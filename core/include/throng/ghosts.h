@@ -119,6 +119,18 @@ typedef struct ThrongMover {
 bool throng_world_add_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
                              ThrongError *error);
 
+// The same, and writes a handle for each unless `handles` is NULL.
+bool throng_world_insert_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
+                                ThrongHandle *handles, ThrongError *error);
+
+// Copies out the movers that the handles name.
+bool throng_world_get_movers(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                             ThrongMover *movers, ThrongError *error);
+
+// Changes all of the movers or none.
+bool throng_world_set_movers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                             const ThrongMover *movers, ThrongError *error);
+
 // Copies out the movers with ids from `first` on.
 bool throng_world_read_movers(const ThrongWorld *world, size_t first, size_t count,
                               ThrongMover *movers, ThrongError *error);

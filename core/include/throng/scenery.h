@@ -2,14 +2,11 @@
 #ifndef THRONG_SCENERY_H
 #define THRONG_SCENERY_H
 
-#include "throng/base.h"
+#include "throng/world.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-// How many of one kind the world has.
-size_t throng_world_count(const ThrongWorld *world, ThrongKind kind);
 
 // In an order in which they can be painted over each other.
 typedef enum ThrongShapeKind {

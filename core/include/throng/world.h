@@ -11,8 +11,10 @@
 extern "C" {
 #endif
 
+// The shortest and the longest step that the models take, and the longest that a host may ask for.
 #define THRONG_MIN_DT 0.0001
 #define THRONG_MAX_DT 10.0
+#define THRONG_MAX_ELAPSED 86400.0
 #define THRONG_MAX_MAP_SIDE 65536
 #define THRONG_MIN_CELL_SIZE 0.01
 #define THRONG_MAX_CELL_SIZE 1000.0
@@ -29,6 +31,7 @@ typedef struct ThrongWorldDef {
     ThrongCrowdDef crowd;
     ThrongScheduler scheduler; // with one, `threads` is how many tasks a stage is cut into
     ThrongProbe probe;
+    float longest_step; // a longer dt is taken in equal parts; from 0.001, or 0 for THRONG_MAX_DT
     uint64_t reserved[16];
 } ThrongWorldDef;
 
@@ -56,6 +59,18 @@ typedef struct ThrongWall {
 bool throng_world_add_walls(ThrongWorld *world, const ThrongWall *walls, size_t count,
                             ThrongError *error);
 
+// The same, and writes a handle for each unless `handles` is NULL.
+bool throng_world_insert_walls(ThrongWorld *world, const ThrongWall *walls, size_t count,
+                               ThrongHandle *handles, ThrongError *error);
+
+// Copies out the walls that the handles name.
+bool throng_world_get_walls(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                            ThrongWall *walls, ThrongError *error);
+
+// Changes all of the walls or none.
+bool throng_world_set_walls(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                            const ThrongWall *walls, ThrongError *error);
+
 // Tile (x, y) covers x to x + 1 and y to y + 1, times cell_size.
 typedef struct ThrongMapDef {
     uint32_t width, height;
@@ -74,6 +89,26 @@ bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places
 // Adds all of the walkers or none. Ids count up from 0 in the order of adding.
 bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
                               ThrongError *error);
+
+// The same, and writes a handle for each unless `handles` is NULL.
+bool throng_world_insert_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
+                                 ThrongHandle *handles, ThrongError *error);
+
+// Copies out the walkers that the handles name.
+bool throng_world_get_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                              ThrongWalker *walkers, ThrongError *error);
+
+// Changes all of the walkers or none.
+bool throng_world_set_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                              const ThrongWalker *walkers, ThrongError *error);
+
+size_t throng_world_count(const ThrongWorld *world, ThrongKind kind);
+ThrongHandle throng_world_handle(const ThrongWorld *world, ThrongKind kind, uint32_t id);
+bool throng_world_has(const ThrongWorld *world, ThrongHandle handle);
+bool throng_world_read_handles(const ThrongWorld *world, ThrongKind kind, size_t first,
+                               size_t count, ThrongHandle *handles, ThrongError *error);
+bool throng_world_remove(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                         ThrongError *error);
 
 // Of every kind.
 size_t throng_world_agent_count(const ThrongWorld *world);

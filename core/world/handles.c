@@ -1,0 +1,189 @@
+#include "world/handles.h"
+
+#include "cars/fleet.h"
+
+static bool is_kind(ThrongKind kind) {
+    return (unsigned)kind - 1 < THRONG_KIND_COUNT - 1;
+}
+
+const char *throng_kind_name(ThrongKind kind) {
+    static const char *const names[THRONG_KIND_COUNT] = {"none", "walker", "car", "mover", "wall"};
+    return names[is_kind(kind) ? kind : THRONG_KIND_NONE];
+}
+
+size_t throng_world_count(const ThrongWorld *world, ThrongKind kind) {
+    return world && is_kind(kind) ? roster_count(&world->rosters[kind]) : 0;
+}
+
+ThrongHandle throng_world_handle(const ThrongWorld *world, ThrongKind kind, uint32_t id) {
+    const uint64_t generation =
+        world && is_kind(kind) ? roster_generation(&world->rosters[kind], id) : 0;
+    return generation ? (ThrongHandle){kind, id, generation} : (ThrongHandle){0};
+}
+
+bool throng_world_has(const ThrongWorld *world, ThrongHandle handle) {
+    return handle.generation != 0 &&
+           throng_world_handle(world, handle.kind, handle.id).generation == handle.generation;
+}
+
+bool thr_world_check_handle(const ThrongWorld *world, ThrongHandle handle, ThrongKind kind,
+                            ThrongError *error) {
+    if (handle.kind == kind && throng_world_has(world, handle)) {
+        return true;
+    }
+    if (!is_kind(handle.kind) || handle.generation == 0) {
+        thr_set_error(error, THRONG_BAD_HANDLE, "the handle names nothing; no world gave it out");
+    } else if (handle.kind != kind) {
+        thr_set_error(error, THRONG_BAD_HANDLE, "the handle is of a %s, not of a %s",
+                      throng_kind_name(handle.kind), throng_kind_name(kind));
+    } else {
+        thr_set_error(error, THRONG_BAD_HANDLE,
+                      "the handle of %s %u is stale: that one is gone, or is of another world",
+                      throng_kind_name(kind), handle.id);
+    }
+    return false;
+}
+
+static bool check_items(ThrongKind kind, const void *items, size_t count, ThrongError *error) {
+    return items || count == 0 ||
+           THR_REFUSE(error, "the array of %ss is NULL", throng_kind_name(kind));
+}
+
+bool thr_world_check_batch(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                           ThrongKind kind, const void *items, ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(handles, count, error) ||
+        !check_items(kind, items, count, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!thr_world_check_handle(world, handles[i], kind, error)) {
+            return thr_fail_item(error, i);
+        }
+    }
+    return true;
+}
+
+BodyStore *thr_world_store(const ThrongWorld *world, ThrongKind kind) {
+    if (kind == THRONG_KIND_WALKER) {
+        return (BodyStore *)&world->crowd.store;
+    }
+    return kind == THRONG_KIND_CAR && world->cars ? &world->cars->store : NULL;
+}
+
+bool thr_world_find_row(ThrongWorld *world, ThrongHandle handle, ThrongKind kind, uint32_t *row,
+                        ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !thr_world_check_handle(world, handle, kind, error)) {
+        return false;
+    }
+    BodyStore *store = thr_world_store(world, kind);
+    if (!thr_store_index(store, &world->def.allocator, error)) {
+        return false;
+    }
+    *row = thr_store_row_of(store, handle.id);
+    return true;
+}
+
+bool thr_world_check_ranks(const ThrongWorld *world, ThrongKind kind, size_t first, size_t count,
+                           const void *items, ThrongError *error) {
+    const size_t total = throng_world_count(world, kind);
+    return THR_GIVEN(world, error) && check_items(kind, items, count, error) &&
+           ((first <= total && count <= total - first) ||
+            THR_REFUSE(error, "cannot read %zu %ss from number %zu: the world has %zu", count,
+                       throng_kind_name(kind), first, total));
+}
+
+bool throng_world_read_handles(const ThrongWorld *world, ThrongKind kind, size_t first,
+                               size_t count, ThrongHandle *handles, ThrongError *error) {
+    if (!is_kind(kind)) {
+        return THR_REFUSE(error, "%d is no kind of agent or wall", (int)kind);
+    }
+    if (!THR_GIVEN_ARRAY(handles, count, error) ||
+        !thr_world_check_ranks(world, kind, first, count, handles, error)) {
+        return false;
+    }
+    const Roster *roster = &world->rosters[kind];
+    uint32_t id = thr_roster_id_at(roster, (uint32_t)first);
+    for (size_t i = 0; i < count; i++, id = roster_next(roster, id)) {
+        handles[i] = throng_world_handle(world, kind, id);
+    }
+    return true;
+}
+
+bool thr_world_reserve_ids(ThrongWorld *world, ThrongKind kind, size_t more, ThrongError *error) {
+    Roster *roster = &world->rosters[kind];
+    if (more > THRONG_MAX_AGENTS - roster_count(roster)) {
+        return THR_REFUSE(error, "%zu more %ss are too many; a world holds at most %d", more,
+                          throng_kind_name(kind), THRONG_MAX_AGENTS);
+    }
+    return thr_roster_reserve(roster, &world->def.allocator, (uint32_t)more, error);
+}
+
+uint32_t thr_world_take_id(ThrongWorld *world, ThrongKind kind, ThrongHandle *handles,
+                           size_t index) {
+    const uint32_t id = thr_roster_take(&world->rosters[kind]);
+    if (handles) {
+        handles[index] = throng_world_handle(world, kind, id);
+    }
+    return id;
+}
+
+void thr_world_number_anew(ThrongWorld *world, ThrongKind kind, uint32_t count) {
+    Roster *roster = &world->rosters[kind];
+    roster->state = (RosterState){.ids = count, .founding = ++roster->newest};
+}
+
+bool thr_world_pick(ThrongWorld *world, ThrongHandle handle, ThrongError *error) {
+    Roster *roster = &world->rosters[handle.kind];
+    if (roster_is_picked(roster, handle.id)) {
+        return THR_REFUSE(error, "the batch names %s %u twice", throng_kind_name(handle.kind),
+                          handle.id);
+    }
+    if (!thr_roster_list(roster, &world->def.allocator, error)) {
+        return false;
+    }
+    roster->entries[handle.id] |= ROSTER_PICKED;
+    return true;
+}
+
+void thr_world_unpick(ThrongWorld *world, const ThrongHandle *handles, size_t count) {
+    for (const ThrongHandle *handle = handles; handle < handles + count; handle++) {
+        Roster *roster = &world->rosters[handle->kind];
+        if (roster->state.listed) {
+            roster->entries[handle->id] &= ~ROSTER_PICKED;
+        }
+    }
+}
+
+static const Removal *const removals[THRONG_KIND_COUNT] = {
+    NULL, &thr_walker_removal, &thr_car_removal, &thr_mover_removal, &thr_wall_removal};
+
+bool throng_world_remove(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                         ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(handles, count, error)) {
+        return false;
+    }
+    size_t good = 0;
+    uint32_t kinds = 0;
+    while (good < count &&
+           thr_world_check_handle(world, handles[good], handles[good].kind, error) &&
+           thr_world_pick(world, handles[good], error)) {
+        kinds |= THRONG_KIND_BIT(handles[good++].kind);
+    }
+    if (good > 0) {
+        thr_world_unpick(world, handles, good);
+    }
+    if (good < count) {
+        return thr_fail_item(error, good);
+    }
+    for (int kind = THRONG_KIND_WALKER; kind < THRONG_KIND_COUNT; kind++) {
+        if (kinds & THRONG_KIND_BIT(kind) &&
+            !removals[kind]->prepare(world, handles, count, error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        removals[handles[i].kind]->remove(world, handles[i].id);
+        thr_roster_free(&world->rosters[handles[i].kind], handles[i].id);
+    }
+    return true;
+}
