@@ -165,14 +165,15 @@ static bool turns_gently(const Streets *streets, uint32_t from, uint32_t to, flo
 static void visit_onward(const Streets *streets, Crossing *crossing, int from) {
     const Visit here = crossing->visits[from];
     const uint32_t node = way_start(streets, here.way ^ 1);
-    for (uint32_t i = streets->first_arc[node]; i < streets->first_arc[node + 1]; i++) {
+    for (uint32_t i = streets->first_arc[node];
+         i < streets->first_arc[node + 1] && crossing->count < MOST_VISITS; i++) {
         const uint32_t way = streets->way_of_arc[streets->arcs_out[i]];
         // Ways are met from the nearest first, so the first meeting is the best.
         bool known = way == (here.way ^ 1);
         for (int seen = 1; seen < crossing->count; seen++) {
             known = known || crossing->visits[seen].way == way;
         }
-        if (!known && crossing->count < MOST_VISITS && way_is_open(streets, way) &&
+        if (!known && way_is_open(streets, way) &&
             turns_gently(streets, here.way, way, crossing->sharpest)) {
             const Street *street = street_of(streets, way);
             crossing->visits[crossing->count++] =

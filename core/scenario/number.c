@@ -12,24 +12,57 @@
 #define LARGEST_EXACT 0x1p53
 
 enum {
-    MOST_DIGITS = 400
+    MOST_DIGITS = 400,
+    WORD_DIGITS = 19, // that 64 bits always hold
 };
+
+// Takes a run of digits into `units`, which wraps if there are too many, and returns their number.
+static size_t take_digits(const char *text, uint64_t *units) {
+    size_t count = 0;
+    for (; text[count] >= '0' && text[count] <= '9'; count++) {
+        *units = *units * 10 + (uint64_t)(text[count] - '0');
+    }
+    return count;
+}
+
+// The nearest double to units / 10^decimals, as strtod gives it but several times sooner.
+static bool divide_exactly(uint64_t units, long decimals, double *value) {
+    uint64_t divisor = 1;
+    for (long i = 0; i < decimals; i++) {
+        divisor *= 10;
+    }
+    if (units <= (uint64_t)LARGEST_EXACT) {
+        *value = (double)units / (double)divisor;
+        return true;
+    }
+#ifdef __SIZEOF_INT128__
+    // The quotient has bits to spare, and the lowest tells the rounding of any remainder.
+    __extension__ const unsigned __int128 scaled = (unsigned __int128)units
+                                                   << 64 << __builtin_clzll(units);
+    *value =
+        ldexp((double)(scaled / divisor | (scaled % divisor != 0)), -64 - __builtin_clzll(units));
+    return true;
+#else
+    return false;
+#endif
+}
 
 // The text's digits and exponent, with the mark taken out: that form means the same in any locale.
 static bool scan_number(const char *text, long scale, Number *number) {
-    bool long_minus = strncmp(text, "\xE2\x88\x92", 3) == 0;
+    bool long_minus = *text == '\xE2' && strncmp(text, "\xE2\x88\x92", 3) == 0;
     bool negative = long_minus || *text == '-';
     text += long_minus ? 3 : *text == '-' || *text == '+';
 
     const char *whole = text;
-    size_t whole_digits = strspn(whole, DIGITS);
+    uint64_t units = 0;
+    size_t whole_digits = take_digits(whole, &units);
     text += whole_digits;
     *number = (Number){0};
     if (*text == '.' || *text == ',') {
         number->mark = *text++;
     }
     const char *fraction = text;
-    size_t fraction_digits = strspn(fraction, DIGITS);
+    size_t fraction_digits = take_digits(fraction, &units);
     text += fraction_digits;
     number->may_be_group =
         whole_digits >= 1 && whole_digits <= 3 && *whole != '0' && fraction_digits == 3 && !*text;
@@ -49,10 +82,16 @@ static bool scan_number(const char *text, long scale, Number *number) {
         return false;
     }
 
+    exponent += scale - (long)fraction_digits;
+    if (digits <= WORD_DIGITS && exponent <= 0 && exponent >= -WORD_DIGITS &&
+        divide_exactly(units, -exponent, &number->value)) {
+        number->value = negative ? -number->value : number->value;
+        return true;
+    }
+
     char plain[MOST_DIGITS + NUMBER_ROOM];
     memcpy(plain, whole, whole_digits);
     memcpy(plain + whole_digits, fraction, fraction_digits);
-    exponent += scale - (long)fraction_digits;
     plain[digits] = 'e';
     plain[digits + 1] = exponent < 0 ? '-' : '+';
     *thr_put_count(plain + digits + 2, (uint64_t)labs(exponent)) = '\0';

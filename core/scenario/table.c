@@ -60,7 +60,7 @@ static bool read_word(const ColumnSpec *column, const char *text, double *index,
 
 // For masks, which have no unit.
 static bool read_hex(const ColumnSpec *column, const char *text, double *value) {
-    if (column->unit || strncasecmp(text, "0x", 2) != 0) {
+    if (column->unit || text[0] != '0' || (text[1] != 'x' && text[1] != 'X')) {
         return false;
     }
     const size_t digits = strspn(text + 2, "0123456789abcdefABCDEF");

@@ -235,7 +235,11 @@ char *thr_trim(char *string) {
     while (space_at(string)) {
         string += space_at(string);
     }
-    char *end = string;
+    char *end = string + strlen(string);
+    if (end == string || (end[-1] > ' ' && end[-1] <= '~')) {
+        return string;
+    }
+    end = string;
     for (char *at = string; *at;) {
         size_t space = space_at(at);
         at += space ? space : 1;
