@@ -2,8 +2,7 @@
 
 #include "pages/packed.h"
 #include "report/exit.h"
-#include "throng/cars.h"
-#include "throng/ghosts.h"
+#include "throng/city.h"
 
 #define DEGREES_PER_RADIAN (180 / M_PI)
 #define PLACE_FIELDS                                                                               \
@@ -29,12 +28,14 @@ enum {
     PREFERRED_X,
     PREFERRED_Y,
     AVOIDING,
+    LOCKED,
+    NEIGHBORS,
     WALKER_FIELDS
 };
 
 static const CastField WALKER[WALKER_FIELDS] = {
-    PLACE_FIELDS,         {"radius", 1000},     {"vx", 100},    {"vy", 100},
-    {"preferred_x", 100}, {"preferred_y", 100}, {"avoiding", 1}};
+    PLACE_FIELDS,         {"radius", 1000}, {"vx", 100},   {"vy", 100},     {"preferred_x", 100},
+    {"preferred_y", 100}, {"avoiding", 1},  {"locked", 1}, {"neighbors", 1}};
 
 static void place_walkers(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
     ThrongError error;
@@ -54,6 +55,27 @@ static void read_walker(ThrongWorld *world, uint32_t id, ThrongPoint centre, dou
     fields[RADIUS] = walker.radius;
     fields[VX] = walker.vx;
     fields[VY] = walker.vy;
+}
+
+static void watch_walkers(ThrongWorld *world, const uint32_t *ids, size_t count) {
+    ThrongError error;
+    require(throng_world_keep_views_of(world, ids, count, &error), EXIT_FAULT, &error);
+}
+
+static void read_view(ThrongWorld *world, uint32_t id, double *fields) {
+    ThrongError error;
+    ThrongAvoidanceView view;
+    require(throng_world_read_views(world, id, 1, &view, &error), EXIT_FAULT, &error);
+    if (view.max_speed == 0) {
+        return; // it has taken no step in view
+    }
+    fields[VX] = view.chosen_vx;
+    fields[VY] = view.chosen_vy;
+    fields[PREFERRED_X] = view.preferred_vx;
+    fields[PREFERRED_Y] = view.preferred_vy;
+    fields[AVOIDING] = view.avoiding;
+    fields[LOCKED] = view.locked;
+    fields[NEIGHBORS] = view.neighbor_count;
 }
 
 enum {
@@ -132,9 +154,18 @@ static const CastField MOVER[MOVER_FIELDS] = {PLACE_FIELDS,     {"heading", 1}, 
                                               {"role", 1},      {"state", 1},   {"pack", 1},
                                               {"has_target", 1}};
 
+ThrongCitySummary cast_city(const ThrongWorld *world) {
+    ThrongCitySummary city;
+    return throng_world_city_summary(world, &city)
+               ? city
+               : (ThrongCitySummary){.tile_corner = {-0.5, -0.5}, .tile_size = 1};
+}
+
 static ThrongPoint in_maze(const ThrongWorld *world, const ThrongMover *mover, double x, double y) {
+    const ThrongCitySummary city = cast_city(world);
     const ThrongPoint corner = throng_world_maze_corner(world, mover->maze);
-    return (ThrongPoint){corner.x + x, corner.y + y};
+    return (ThrongPoint){city.tile_corner.x + (corner.x + x + 0.5) * city.tile_size,
+                         city.tile_corner.y + (corner.y + y + 0.5) * city.tile_size};
 }
 
 static void place_movers(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
@@ -162,8 +193,8 @@ static void read_mover(ThrongWorld *world, uint32_t id, ThrongPoint centre, doub
 
 const CastKind CAST[CAST_KINDS] = {
     {THRONG_KIND_WALKER, "walker", "walkers", WALKER, WALKER_FIELDS, place_walkers, read_walker,
-     NULL},
-    {THRONG_KIND_CAR, "car", "cars", CAR, CAR_FIELDS, place_cars, read_car, read_senses},
+     watch_walkers, read_view},
+    {THRONG_KIND_CAR, "car", "cars", CAR, CAR_FIELDS, place_cars, read_car, NULL, read_senses},
     {THRONG_KIND_MOVER, "mover", "ghosts and runners", MOVER, MOVER_FIELDS, place_movers,
-     read_mover, NULL},
+     read_mover},
 };

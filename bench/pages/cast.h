@@ -3,8 +3,8 @@
 #ifndef THRONG_PAGES_CAST_H
 #define THRONG_PAGES_CAST_H
 
+#include "throng/city.h"
 #include "throng/scenery.h"
-#include "throng/world.h"
 
 enum {
     CAST_KINDS = 3,
@@ -35,9 +35,16 @@ typedef struct CastKind {
     void (*read_places)(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places);
     // Each fills its share of the fields. Places are from `centre`.
     void (*read_state)(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields);
-    void (*read_decision)(ThrongWorld *world, uint32_t id, double *fields); // may be NULL
+    // These two may be NULL. The first names, before a step, the rising ids that the second will
+    // read.
+    void (*watch)(ThrongWorld *world, const uint32_t *ids, size_t count);
+    void (*read_decision)(ThrongWorld *world, uint32_t id, double *fields);
 } CastKind;
 
 extern const CastKind CAST[CAST_KINDS];
+
+// Of any other world too: it has no towns, and its tiles are units with their centres on whole
+// numbers.
+ThrongCitySummary cast_city(const ThrongWorld *world);
 
 #endif

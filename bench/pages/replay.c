@@ -5,7 +5,6 @@
 #include "pages/page.h"
 #include "report/exit.h"
 #include "report/json.h"
-#include "throng/cars.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -34,6 +33,7 @@ struct Replay {
     Square square;
     Area trodden; // by those in any frame
     Chosen *chosen;
+    uint32_t *watched;
     uint64_t step, frames;
     Frame open, written;
     bool has_open; // a frame that waits for the decisions of its step
@@ -41,6 +41,20 @@ struct Replay {
 
 static bool has_kind(const Replay *replay, uint32_t kind) {
     return throng_world_count(replay->world, CAST[kind].kind) > 0;
+}
+
+// Has the next step keep the decisions of the first `count` agents that were chosen.
+static void watch(const Replay *replay, size_t count) {
+    for (uint32_t kind = 0; kind < CAST_KINDS; kind++) {
+        size_t own = 0;
+        for (const Chosen *chosen = replay->chosen; chosen < replay->chosen + count; chosen++) {
+            replay->watched[own] = chosen->id;
+            own += chosen->kind == kind;
+        }
+        if (CAST[kind].watch && has_kind(replay, kind)) {
+            CAST[kind].watch(replay->world, replay->watched, own);
+        }
+    }
 }
 
 static void open_frame(Replay *replay) {
@@ -87,13 +101,17 @@ static void put_rows(const Replay *replay, const Row *rows, size_t count, size_t
     }
 }
 
-static void write_frame(Replay *replay) {
-    const Frame frame = replay->open;
-    for (Row *row = frame.rows; row < frame.rows + frame.count; row++) {
+static void read_decisions(const Replay *replay) {
+    for (Row *row = replay->open.rows; row < replay->open.rows + replay->open.count; row++) {
         if (CAST[row->kind].read_decision) {
             CAST[row->kind].read_decision(replay->world, row->id, row->fields);
         }
     }
+}
+
+static void write_frame(Replay *replay) {
+    read_decisions(replay);
+    const Frame frame = replay->open;
     packed_put((int64_t)frame.step, replay->output->stream);
     packed_put(isinf(frame.reach) ? -1 : packed_round(frame.reach, PACKED_PER_METRE),
                replay->output->stream);
@@ -131,6 +149,7 @@ Replay *replay_begin(const Output *output, ThrongWorld *world, const ThrongScena
     replay->square = (Square){crop_centre(world, replay->plan.agents), INFINITY};
     replay->trodden = area_of((Square){replay->square.centre, 0});
     replay->chosen = allocate_or_fail(2 * replay->plan.agents, sizeof(Chosen));
+    replay->watched = allocate_or_fail(replay->plan.agents, sizeof(uint32_t));
     replay->open.rows = allocate_or_fail(replay->plan.agents, sizeof(Row));
     replay->written.rows = allocate_or_fail(replay->plan.agents, sizeof(Row));
     if (replay->plan.agents < agents && !crop_is_by_id(world)) {
@@ -141,6 +160,7 @@ Replay *replay_begin(const Output *output, ThrongWorld *world, const ThrongScena
     page_begin(&replay_page, output);
     packed_begin("frames", output->stream);
     open_frame(replay);
+    watch(replay, replay->open.count);
     return replay;
 }
 
@@ -151,9 +171,19 @@ void replay_stepped(Replay *replay) {
     if (replay->has_open) {
         write_frame(replay);
     }
-    if (++replay->step % replay->plan.stride == 0) {
-        open_frame(replay);
+    if (++replay->step == replay->scenario.steps) {
+        return;
     }
+    // No step follows the last frame, so it takes the decisions of the one before.
+    size_t count = 0;
+    if (replay->step % replay->plan.stride == 0) {
+        open_frame(replay);
+        count = replay->open.count;
+    } else if (replay->step + 1 == replay->scenario.steps) {
+        Square square = replay->square;
+        count = crop_choose(replay->world, &square, replay->plan.agents, replay->chosen);
+    }
+    watch(replay, count);
 }
 
 __attribute__((format(printf, 3, 4))) static void add_note(const Replay *replay, json_t *notes,
@@ -201,9 +231,12 @@ static json_t *list_kinds(const Replay *replay) {
                 fields, json_pack("[si]", kind->fields[i].name, kind->fields[i].per_unit));
         }
         json_array_append_new(
-            kinds,
-            json_pack("{ss ss sI so}", "name", kind->name, "plural", kind->plural, "agents",
-                      (json_int_t)throng_world_count(replay->world, kind->kind), "fields", fields));
+            kinds, json_pack("{ss ss sI so}", "name", kind->name, "plural",
+                             kind->kind == THRONG_KIND_MOVER && cast_city(replay->world).runners
+                                 ? "ghosts"
+                                 : kind->plural,
+                             "agents", (json_int_t)throng_world_count(replay->world, kind->kind),
+                             "fields", fields));
     }
     return kinds;
 }
@@ -212,12 +245,14 @@ static json_t *describe(const Replay *replay) {
     char checksum[17], seed[21];
     (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, throng_world_checksum(replay->world));
     (void)snprintf(seed, sizeof seed, "%" PRIu64, replay->scenario.seed);
+    const ThrongCitySummary city = cast_city(replay->world);
     const ThrongCarsDef *cars = throng_world_cars_def(replay->world);
-    return json_pack("{so ss ss sf sI sI s[ff] sf so so?}", "scenario",
+    return json_pack("{so ss ss sf sI sI s[ff] sf sb sI so so?}", "scenario",
                      report_text(replay->scenario.name), "seed", seed, "checksum", checksum, "dt",
                      replay->scenario.dt, "steps", (json_int_t)replay->step, "frames",
                      (json_int_t)replay->frames, "centre", replay->square.centre.x,
-                     replay->square.centre.y, "tile", 1.0, "kinds", list_kinds(replay), "car",
+                     replay->square.centre.y, "tile", city.tile_size, "city", city.towns > 0,
+                     "hunted", (json_int_t)city.runners, "kinds", list_kinds(replay), "car",
                      cars ? json_pack("{sf sf sf sb}", "length", cars->length, "width", cars->width,
                                       "front_ray_start", cars->front_ray_start, "racer",
                                       cars->driver == THRONG_DRIVER_RACER)
@@ -228,7 +263,6 @@ void replay_end(Replay *replay) {
     if (!replay) {
         return;
     }
-    // No step follows the last frame, so it has the decisions of the one before.
     if (!replay->has_open) {
         open_frame(replay);
     }
@@ -244,6 +278,7 @@ void replay_end(Replay *replay) {
     json_object_set_new(data, "notes", list_notes(replay, whole));
     page_end(&replay_page, data, replay->output);
     free(replay->chosen);
+    free(replay->watched);
     free(replay->open.rows);
     free(replay->written.rows);
     free(replay);

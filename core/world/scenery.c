@@ -18,61 +18,62 @@ typedef struct Tiling {
     double side;
 } Tiling;
 
-static bool offer(const Tour *tour, ThrongShape shape) {
-    const bool meets = fmin(shape.from.x, shape.to.x) - shape.radius <= tour->most.x &&
-                       fmax(shape.from.x, shape.to.x) + shape.radius >= tour->least.x &&
-                       fmin(shape.from.y, shape.to.y) - shape.radius <= tour->most.y &&
-                       fmax(shape.from.y, shape.to.y) + shape.radius >= tour->least.y;
-    if (meets) {
+static bool meets(const Tour *tour, ThrongShape shape) {
+    return fmin(shape.from.x, shape.to.x) - shape.radius <= tour->most.x &&
+           fmax(shape.from.x, shape.to.x) + shape.radius >= tour->least.x &&
+           fmin(shape.from.y, shape.to.y) - shape.radius <= tour->most.y &&
+           fmax(shape.from.y, shape.to.y) + shape.radius >= tour->least.y;
+}
+
+static void offer(const Tour *tour, ThrongShape shape) {
+    if (meets(tour, shape)) {
         tour->visit(tour->user, &shape);
     }
-    return meets;
 }
 
 static void offer_local(const Tour *tour, ThrongShapeKind kind, Vec2 from, Vec2 to, float radius,
                         int32_t level) {
     const ThrongPoint origin = tour->world->def.origin;
-    (void)offer(tour, (ThrongShape){kind,
-                                    {origin.x + from.x, origin.y + from.y},
-                                    {origin.x + to.x, origin.y + to.y},
-                                    radius,
-                                    level});
+    offer(tour, (ThrongShape){kind,
+                              {origin.x + from.x, origin.y + from.y},
+                              {origin.x + to.x, origin.y + to.y},
+                              radius,
+                              level});
 }
 
 static ThrongPoint tiling_point(Tiling tiling, double x, double y) {
     return (ThrongPoint){tiling.corner.x + x * tiling.side, tiling.corner.y + y * tiling.side};
 }
 
-static bool offer_tiles(const Tour *tour, ThrongShapeKind kind, Tiling tiling, Tile begin,
-                        Tile end) {
-    return offer(tour, (ThrongShape){kind, tiling_point(tiling, begin.x, begin.y),
-                                     tiling_point(tiling, end.x, end.y)});
+static ThrongShape tiles(ThrongShapeKind kind, Tiling tiling, Tile begin, Tile end) {
+    return (ThrongShape){kind, tiling_point(tiling, begin.x, begin.y),
+                         tiling_point(tiling, end.x, end.y)};
 }
 
 static void offer_mark(const Tour *tour, ThrongShapeKind kind, Tiling tiling, Tile tile) {
     const ThrongPoint centre = tiling_point(tiling, tile.x + 0.5, tile.y + 0.5);
-    (void)offer(tour, (ThrongShape){kind, centre, centre, (float)tiling.side / 2});
+    offer(tour, (ThrongShape){kind, centre, centre, (float)tiling.side / 2});
 }
 
 static void tour_map(const Tour *tour, const TileMap *map) {
     const ThrongPoint origin = tour->world->def.origin;
     const Tiling tiling = {{origin.x + map->corner.x, origin.y + map->corner.y}, map->cell_size};
-    (void)offer_tiles(tour, THRONG_SHAPE_SOLID, tiling, (Tile){0}, (Tile){map->width, map->height});
+    offer(tour, tiles(THRONG_SHAPE_SOLID, tiling, (Tile){0}, (Tile){map->width, map->height}));
     for (const TileRun *run = map->runs; run < map->runs + map->run_count; run++) {
-        (void)offer_tiles(tour, THRONG_SHAPE_FLOOR, tiling, (Tile){run->begin, run->y},
-                          (Tile){run->end, run->y + 1});
+        offer(tour, tiles(THRONG_SHAPE_FLOOR, tiling, (Tile){run->begin, run->y},
+                          (Tile){run->end, run->y + 1}));
     }
 }
 
 static void tour_maze_row(const Tour *tour, const Mazes *mazes, uint32_t maze, Tiling tiling,
                           uint32_t y) {
     const size_t row = (size_t)maze * mazes->area + place_of(mazes, 0, y);
+    const bool floors = !terrain_has_map(&tour->world->terrain);
     uint32_t begin = 0;
     for (uint32_t x = 0; x <= mazes->width; x++) {
         if (x == mazes->width || mazes->lair_of[row + x] == NO_LAIR) {
-            if (begin < x) {
-                (void)offer_tiles(tour, THRONG_SHAPE_FLOOR, tiling, (Tile){begin, y},
-                                  (Tile){x, y + 1});
+            if (begin < x && floors) {
+                offer(tour, tiles(THRONG_SHAPE_FLOOR, tiling, (Tile){begin, y}, (Tile){x, y + 1}));
             }
             begin = x + 1;
         } else if (tile_sign(mazes->tiles[row + x], SIGN_POWER) == 0) {
@@ -81,12 +82,20 @@ static void tour_maze_row(const Tour *tour, const Mazes *mazes, uint32_t maze, T
     }
 }
 
-static void tour_maze(const Tour *tour, const Mazes *mazes, uint32_t maze) {
-    const ThrongPoint centre = throng_world_maze_corner(tour->world, maze);
-    const Tiling tiling = {{centre.x - 0.5, centre.y - 0.5}, 1};
-    if (!offer_tiles(tour, THRONG_SHAPE_SOLID, tiling, (Tile){0},
-                     (Tile){mazes->width, mazes->height})) {
+// A city's mazes are the streets of its map, so they add only their marks.
+static void tour_maze(const Tour *tour, const Haunt *haunt, uint32_t maze) {
+    const Mazes *mazes = &haunt->mazes;
+    const ThrongPoint first = throng_world_maze_corner(tour->world, maze);
+    const Tiling tiling = {
+        tiling_point((Tiling){haunt->first_centre, haunt->tile_size}, first.x - 0.5, first.y - 0.5),
+        haunt->tile_size};
+    const ThrongShape whole =
+        tiles(THRONG_SHAPE_SOLID, tiling, (Tile){0}, (Tile){mazes->width, mazes->height});
+    if (!meets(tour, whole)) {
         return;
+    }
+    if (!terrain_has_map(&tour->world->terrain)) {
+        offer(tour, whole);
     }
     for (uint32_t y = 0; y < mazes->height; y++) {
         tour_maze_row(tour, mazes, maze, tiling, y);
@@ -155,7 +164,7 @@ void throng_world_visit_scenery(const ThrongWorld *world, ThrongPoint least, Thr
         tour_map(&tour, &world->terrain.map);
     }
     for (uint32_t maze = 0; world->ghosts && maze < world->ghosts->mazes.count; maze++) {
-        tour_maze(&tour, &world->ghosts->mazes, maze);
+        tour_maze(&tour, world->ghosts, maze);
     }
     if (world->cars) {
         tour_fleet(&tour, world->cars);

@@ -1,5 +1,5 @@
 // What both pages share. Text reaches the page only as text nodes, so no label can become markup.
-/* exported data, byId, element, count, figure, colour */
+/* exported data, byId, element, inked, count, figure, colour */
 'use strict';
 
 const byId = id => document.getElementById(id);
@@ -11,6 +11,12 @@ function element(description, ...children) {
     const node = document.createElement(tag);
     node.classList.add(...classes);
     node.append(...children.flat().filter(child => child || child === 0));
+    return node;
+}
+
+function inked(description, background, ...children) {
+    const node = element(description, ...children);
+    node.style.background = background;
     return node;
 }
 

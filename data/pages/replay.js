@@ -1,8 +1,8 @@
 // Playing, the camera, and what the mouse, fingers and keys do.
-/* global agentsAt, byId, camera, count, data, drawAgents, drawGround, frames, packStride, scenery, showCard,
+/* global agentsAt, byId, camera, count, data, drawAgents, drawGround, recording, packStride, scenery, showCard,
    showHeading, showLegend, showScale, sizeOf */
 
-const LAST = frames.length - 1;
+const LAST = recording.length - 1;
 const ZOOM_STEP = 1.5;
 const PAN_PIXELS = 80;
 const PICK_PIXELS = 22;
@@ -17,13 +17,14 @@ const view = byId('view');
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const isShown = ({pack}) => !shown.few || pack % packStride === 0 || (player.picked && player.picked.pack === pack);
 const agentsNow = () => agentsAt(player.position).filter(isShown);
+const clockText = ({step, time}) => `step ${count(step)} · ${time.toFixed(data.dt < 0.099 ? 2 : 1)} s`;
 const pickedNow = () => player.picked && agentsNow().find(agent => agent.key === player.picked.key);
 
 function advance(now) {
     let seconds = player.lastTick === null ? 0 : Math.min(now - player.lastTick, 250) / 1000 * byId('speed').value;
     player.lastTick = now;
     while (seconds > 0 && player.position < LAST) {
-        const index = Math.floor(player.position), gap = frames[index + 1].time - frames[index].time;
+        const index = Math.floor(player.position), gap = recording[index + 1].time - recording[index].time;
         const left = (index + 1 - player.position) * gap;
         player.position = Math.min(player.position + seconds / gap, index + 1);
         seconds -= left;
@@ -39,7 +40,7 @@ function render(now) {
         advance(now);
         redraw();
     }
-    const index = Math.floor(player.position), frame = frames[index], picked = pickedNow();
+    const index = Math.floor(player.position), frame = recording[index], picked = pickedNow();
     if (picked && byId('follow').checked) {
         Object.assign(camera, {x: picked.x, y: picked.y});
     }
@@ -52,7 +53,7 @@ function render(now) {
     drawAgents(agentsNow(), picked, frame.reach, shown);
     showCard(player.picked, picked);
     byId('scrub').value = index;
-    byId('clock').textContent = `step ${count(frame.step)} · ${frame.time.toFixed(data.dt < 0.099 ? 2 : 1)} s`;
+    byId('clock').textContent = clockText(frame);
 }
 
 function redraw() {
@@ -78,7 +79,7 @@ function seek(index) {
 
 // Of the crop; or of the scenery, and of the agents at several times.
 function extent() {
-    const reach = frames[0].reach, box = {x1: Infinity, y1: Infinity, x2: -Infinity, y2: -Infinity};
+    const reach = recording[0].reach, box = {x1: Infinity, y1: Infinity, x2: -Infinity, y2: -Infinity};
     if (reach < Infinity) {
         return {x1: -reach, y1: -reach, x2: reach, y2: reach};
     }
@@ -271,6 +272,7 @@ function listen() {
 }
 
 showHeading();
+byId('clock').style.setProperty('--letters', clockText(recording[LAST]).length);
 listen();
 measure();
 frameTheStart();

@@ -104,9 +104,9 @@ function drawGround(shown) {
     draw(pen, seen('power'), (_, {x1, y1, size}) => circle(pen, x1, y1, size / 2), {ink: 'power'});
     if (shown.waypoints) {
         // A road's bends have several each, so they are fainter than a track's.
-        const alpha = scenery.lane.length ? 0.16 : 0.7;
+        const [width, alpha] = scenery.lane.length ? [1, 0.16] : [1.5, 1];
         draw(pen, seen('track'), line, {ink: 'waypoint', width: pixels(1), alpha: 0.2});
-        draw(pen, seen('waypoint'), disc, {ink: 'waypoint', width: pixels(1), alpha});
+        draw(pen, seen('waypoint'), disc, {ink: 'waypoint', width: pixels(width), alpha});
     }
     draw(pen, seen('wall'), line, {ink: 'wall', width: pixels(camera.scale > 1 ? 1.5 : 1)});
 }
@@ -122,6 +122,9 @@ function drawWalkers(pen, walkers, shown) {
                  {ink, width: Math.max(0.07, pixels(1))});
         }
     }
+    draw(pen, walkers.filter(walker => walker.id < data.hunted),
+         (_, walker) => circle(pen, walker.x, walker.y, radiusOf(walker, 1.5) + pixels(2)),
+         {ink: 'runner', width: pixels(1)});
 }
 
 function raysOf(car) {
@@ -229,7 +232,7 @@ function drawAgents(agents, picked, reach, shown) {
         drawCars(pen, cars);
     }
     drawWalkers(pen, seen('walker', 5), shown);
-    drawMovers(pen, seen('mover', 64 * data.tile), shown);
+    drawMovers(pen, seen('mover', data.tile), shown);
     if (reach < Infinity) {
         drawCrop(pen, reach);
     }

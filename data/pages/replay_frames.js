@@ -1,6 +1,6 @@
 // The recording, unpacked. bench/pages/packed.h has the code, and bench/pages/replay.c the order.
 /* global byId, data */
-/* exported frames, scenery, agentsAt */
+/* exported recording, scenery, agentsAt */
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const DEGREE = Math.PI / 180;
@@ -61,7 +61,7 @@ function readScenery() {
     return layers;
 }
 
-const frames = readFrames();
+const recording = readFrames();
 const scenery = readScenery();
 
 function agentsOf(frame) {
@@ -110,13 +110,13 @@ let unpacked = {index: -1};
 function agentsAt(position) {
     const index = Math.floor(position);
     if (unpacked.index !== index) {
-        const next = frames[index + 1] || frames[index];
-        const agents = unpacked.index + 1 === index && unpacked.later || agentsOf(frames[index]);
+        const next = recording[index + 1] || recording[index];
+        const agents = unpacked.index + 1 === index && unpacked.later || agentsOf(recording[index]);
         unpacked = {index, agents, later: agentsOf(next)};
         const laterByKey = new Map(unpacked.later.map(agent => [agent.key, agent]));
         for (const agent of agents) {
             const later = laterByKey.get(agent.key);
-            agent.to = later && glides(agent, later, next.time - frames[index].time) ? later.from : agent.from;
+            agent.to = later && glides(agent, later, next.time - recording[index].time) ? later.from : agent.from;
         }
     }
     unpacked.agents.forEach(agent => moveBetween(agent, position - index));

@@ -1,9 +1,10 @@
 // The words around the picture: the heading, the legend, the scale and a picked agent's card.
-/* global agentsAt, byId, camera, count, data, element, figure, scenery, BRAKING, NO_HIT, RAYS, ROLES, STATES */
+/* global agentsAt, byId, camera, count, data, element, figure, inked, scenery, BRAKING, NO_HIT,
+   RAYS, ROLES, STATES */
 /* exported showHeading, showLegend, showScale, showCard, packStride */
 
 const HIT_NAMES = ['waypoint', 'vehicle', 'wall', 'walker'];
-const inTiles = data.kinds.every(kind => kind.name === 'mover');
+const inTiles = !data.city && data.kinds.every(kind => kind.name === 'mover');
 
 const TILES_FOR_A_MOVER = 30;
 
@@ -30,11 +31,8 @@ const LEGENDS = {
 // Returns which layers are shown, and keeps that up to date.
 function showLegend(onChange) {
     const shown = {};
-    const swatch = ([ink, name]) => {
-        const dot = element(ink === 'miss' || ink === 'hit' ? 'i.ray' : 'i');
-        dot.style.background = `var(--${ink})`;
-        return element('span', dot, name);
-    };
+    const swatch = ([ink, name]) =>
+        element('span', inked(ink === 'miss' || ink === 'hit' ? 'i.ray' : 'i', `var(--${ink})`), name);
     const toggle = (layer, name = layer) => {
         const input = Object.assign(element('input'), {type: 'checkbox', id: layer, checked: shown[layer] = true});
         input.onchange = () => {
@@ -68,9 +66,11 @@ function rayDetail(car, name) {
 
 const DETAILS = {
     walker: walker => ({
-        state: walker.avoiding ? 'avoiding' : 'clear',
+        state: (walker.avoiding ? 'avoiding' : 'clear') + (walker.locked ? ', locked' : ''),
         chosen: velocity(walker.vx, walker.vy),
         preferred: velocity(walker.preferred_x, walker.preferred_y),
+        neighbours: walker.neighbors,
+        ...(walker.id < data.hunted ? {'hunted by': `pack ${walker.id}`} : {}),
         goal: place(walker.target_x, walker.target_y),
         radius: `${walker.radius} m`,
     }),

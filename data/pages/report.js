@@ -1,7 +1,7 @@
 // The report's sections, in order. One with nothing to show is left out.
 /* global byId, chip, count, data, describeTeam, describeWork, drawCharts, element, factRows, figure, groupBy,
-   intervalText, markOf, phaseBars, plural, rateBars, rateText, ratioText, results, sources, sweepCard,
-   sweepGroups, table, titled, workOf */
+   intervalText, isSound, markOf, phaseBars, plural, rateBars, rateText, ratioText, results, sources,
+   speedupText, sweepCard, sweepGroups, table, teamOf, titled, workOf */
 
 const SWEEPS = ['strong', 'weak', 'size'];
 const several = sources.length > 1;
@@ -21,7 +21,8 @@ function sourceCard(source) {
         element('h3', chipIfSeveral({source}), source.name),
         element('p', [machine.cpu, machine.cores && plural(machine.cores, 'core'),
                       ...new Set(own.map(result => result.isa))].filter(Boolean).join(' · ')),
-        element('p.muted', [`throng ${command}`, date, source.name !== source.path && source.path]
+        element('p.muted', [`throng ${command}`, date && date.replace(/T(\d\d:\d\d):\d\dZ$/, ' $1 UTC'),
+                            source.name !== source.path && source.path]
             .filter(Boolean).join(' · ')),
         element('p',
             partial && badge('bad', 'partial: stopped early'),
@@ -41,7 +42,7 @@ function scorePanel(members, key, title) {
     const [first] = rows;
     return titled(title,
         rows.length === 1 ? element('p.score', element('strong', rateText(first)), ' agents/ms')
-                          : rateBars(rows, describeTeam, row => ratioText(row, first)),
+                          : rateBars(rows, describeTeam, row => ratioText(row, rows)),
         table(rows, {
             'file': chipIfSeveral,
             'on': row => rows.length === 1 && describeTeam(row),
@@ -51,16 +52,18 @@ function scorePanel(members, key, title) {
         }));
 }
 
+const suiteOf = document => [...new Set(document.results.filter(result => !result.phase).map(workOf))].sort();
+
 function scoreCards() {
     const groups = groupBy(sources.filter(source => source.document.scores),
-                           ({document: {scores}}) => [scores.suite_version, scores.preset]);
+                           ({document}) => [document.scores.suite_version, document.scores.preset, suiteOf(document)]);
     const unscored = sources.filter(({document}) => !document.scores && document.command === 'bench');
     return [
         ...groups.map(members => element('div.card',
             element('h3', `${members[0].document.scores.preset} preset`,
                     element('small', `suite version ${members[0].document.scores.suite_version}`)),
-            groups.length > 1 && element('p.warn', 'Other presets and suite versions are other work. ' +
-                                                   'Compare scores only within this box.'),
+            groups.length > 1 &&
+                element('p.warn', 'Not the same work as the other scores. Compare only within this box.'),
             element('div.pair', scorePanel(members, 'one_thread', 'One thread'),
                     scorePanel(members, 'all_cores', 'All cores')))),
         unscored.length > 0 && element('div.card', unscored.map(source => element('p', chipIfSeveral({source}),
@@ -78,25 +81,19 @@ const RESULT_COLUMNS = {
     'agents/ms': rateText,
     '95% interval': intervalText,
     'samples': result => result.samples && count(result.samples.length),
-    'speed-up': result => result.speedup && `${result.speedup.toFixed(2)}×`,
+    'speed-up': speedupText,
     'rays/ms': result => result.rays_per_ms && figure(result.rays_per_ms),
     'check': result => markOf(result) || 'verified',
 };
 
-// One thread is held against one thread, and a team against the first file's team.
-const teamOf = ({threads, copies}) => (copies > 1 ? 2 : Number(threads > 1));
-
 function workloadCard(rows, namesakes) {
     rows.sort((a, b) => teamOf(a) - teamOf(b));
     const [first] = rows;
-    const sound = row => row.verification !== 'mismatch';
-    const asideOf = row => {
-        const base = rows.find(other => sound(other) && teamOf(other) === teamOf(row));
-        return [sound(row) && base.source !== row.source && ratioText(row, base), markOf(row)].filter(Boolean).join(' ');
-    };
+    const asideOf = row => `${ratioText(row, rows)} ${markOf(row)}`.trim();
     return element('div.card',
         element('h3', first.scenario, element('small', describeWork(first))),
-        !rows.every(sound) && element('p.bad', 'A result marked MISMATCH ended on a wrong checksum, so its speed means nothing.'),
+        !rows.every(isSound) &&
+            element('p.bad', 'A result marked MISMATCH ended on a wrong checksum, so its speed means nothing.'),
         namesakes > 1 && element('p.warn', `Not the same work as the other ${first.scenario} on this page ` +
                                            `(checksum ${first.checksum}). Compare only within this box.`),
         element('div.pair', titled('Agents/ms; higher is better', rateBars(rows, describeTeam, asideOf)),
@@ -120,7 +117,8 @@ const phaseCards = () => groupBy(results.filter(result => result.phase), result 
 
 function factTable(rows, owners) {
     return element('div.facts.scroll', element('table',
-        owners.length > 1 && element('tr', element('th'), owners.map(source => element('th', chip(source), source.name))),
+        owners.length > 1 &&
+            element('tr', element('th'), owners.map(source => element('th', chip(source), source.name))),
         rows.map(({name, texts}) =>
             element('tr', element('td', name), texts.slice(0, owners.length).map(text => element('td', text))))));
 }
@@ -133,7 +131,7 @@ function machineCard() {
         several && element('h3', differing.length ? 'What differs' : 'Nothing that was recorded differs'),
         differing.length > 0 && factTable(differing, sources),
         several ? element('details', element('summary', 'What is the same'), same) : same,
-        unused.length > 0 && titled('Not exercised by this benchmark', element('ul', unused.map(text => element('li', text)))));
+        unused.length > 0 && element('p', element('b', 'These figures say nothing about: '), `${unused.join(', ')}.`));
 }
 
 const APART = 'Each box is one piece of work: compare within a box, and never across.';

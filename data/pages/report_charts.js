@@ -1,20 +1,18 @@
 // Charts and tables. Each function returns a node; `drawCharts` fills the canvases once they are in the page.
-/* global Chart, colour, element, figure, markOf, rateText, shortCount, sources */
+/* global Chart, colour, element, figure, inked, markOf, phaseCosts, rateText, shortCount, sources */
 /* exported drawCharts, chart, rateBars, phaseBars, whiskers, titled, chip, table, intervalText, axis */
 
 const PHASE_INKS = new Map(Object.entries({
     sort: '#5b7fb5', path: '#e3b23c', neighbors: '#4fb3a5', avoid: '#e0705a', rays: '#8bbf5a',
     drive: '#a483c9', move: '#8fc6e8', touch: '#e598b8', serial: '#8a93a1'}));
 const ROW_PIXELS = 27;
+const AXIS_PIXELS = 32;
 const charts = [];
 
+const phaseInk = phase => PHASE_INKS.get(phase) || '#b59f85';
 const titled = (title, ...content) => element('div', element('h4', title), ...content);
 
-function chip(source) {
-    const node = element('span.chip', source.letter);
-    node.style.background = source.ink;
-    return node;
-}
+const chip = source => inked('span.chip', source.ink, source.letter);
 
 const intervalText = ({interval}) => (interval ? interval.map(figure).join(' to ') : '');
 
@@ -41,7 +39,6 @@ function drawCharts() {
                                    color: colour('muted'), borderColor: colour('line')});
     Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
     Object.assign(Chart.defaults.plugins.legend, {position: 'bottom', onClick: null});
-    Object.assign(Chart.defaults.plugins.legend.labels, {boxWidth: 10, boxHeight: 10});
     for (const entry of charts) {
         if (entry.drawn) {
             entry.drawn.destroy();
@@ -105,7 +102,7 @@ function rateBars(rows, nameOf, asideOf) {
     const room = Math.max(...items.map(item => rateText(item).length + item.aside.length));
     const most = Math.max(1e-9, ...items.flatMap(item => [item.agents_per_ms, ...(item.interval || [])]));
     const spoken = items.map((item, i) => `${labels[i]}: ${rateText(item)} ${item.aside}`).join('; ');
-    return chart(items.length * ROW_PIXELS + 32, `Agents per millisecond. ${spoken}`, () => ({
+    return chart(items.length * ROW_PIXELS + AXIS_PIXELS, `Agents per millisecond. ${spoken}`, () => ({
         type: 'bar',
         data: {labels, datasets: [{
             items,
@@ -124,32 +121,32 @@ function rateBars(rows, nameOf, asideOf) {
     }));
 }
 
-// In the time of all threads together, so that bars stay equal where scaling is perfect.
+// Bars stay equal where scaling is perfect.
 function phaseBars(rows, nameOf) {
     const items = rows.filter(item => item.agents * item.steps > 0);
     if (items.length === 0) {
         return null;
     }
     const phases = [...new Set(items.flatMap(item => Object.keys(item.phases)))];
-    const cost = (item, phase) =>
-        (new Map(Object.entries(item.phases)).get(phase) || 0) * 1e6 * item.threads / (item.agents * item.steps);
+    const cost = (item, phase) => phaseCosts(item).get(phase) || 0;
     const share = (item, phase) => cost(item, phase) / phases.reduce((sum, name) => sum + cost(item, name), 0);
     const labels = items.map(item => rowName(item, nameOf(item)));
     const spoken = items.map((item, i) =>
         `${labels[i]}: ${phases.map(phase => `${phase} ${figure(cost(item, phase))}`).join(', ')}`).join('; ');
     return titled('Phases: thread-nanoseconds for an agent’s step; lower is better',
-        chart(items.length * ROW_PIXELS + (phases.length > 6 ? 82 : 62), `Phases. ${spoken}`, () => ({
+        chart(items.length * ROW_PIXELS + AXIS_PIXELS, `Phases. ${spoken}`, () => ({
             type: 'bar',
             data: {labels, datasets: phases.map(phase => ({
                 label: phase,
                 data: items.map(item => cost(item, phase)),
-                backgroundColor: PHASE_INKS.get(phase) || '#b59f85',
+                backgroundColor: phaseInk(phase),
             }))},
             options: {
                 indexAxis: 'y',
                 scales: {x: axis('', {stacked: true}), y: rowAxis()},
-                plugins: {tooltip: {callbacks: {label: ({dataset: {label}, dataIndex, raw}) =>
+                plugins: {legend: {display: false}, tooltip: {callbacks: {label: ({dataset: {label}, dataIndex, raw}) =>
                     `${label}: ${figure(raw)} ns, ${Math.round(100 * share(items[dataIndex], label))}%`}}},
             },
-        })));
+        })),
+        element('p.legend', phases.map(phase => element('span', inked('i', phaseInk(phase)), phase))));
 }

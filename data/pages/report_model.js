@@ -1,7 +1,7 @@
 // The result files, and which of their results did the same work.
 /* global count, data, figure */
 /* exported sources, results, groupBy, workOf, sweepGroups, describeWork, describeTeam, markOf, ratioText,
-   rateText, bytesText, shortCount, factRows, plural */
+   rateText, bytesText, shortCount, factRows, plural, isSound, phaseCosts, speedupText, teamOf */
 
 const SOURCE_INKS = ['#2b6fd1', '#d9661f', '#1f9168', '#9355c9', '#c9407c', '#7d7420', '#1d8ba3', '#6b7686'];
 
@@ -78,27 +78,48 @@ const describeWork = result => [
     plural(result.agents, 'agent'), plural(result.steps, 'step'), `seed ${result.seed}`,
     result.workload_version ? `version ${result.workload_version}` : 'custom work'].join(' · ');
 
-const describeTeam = ({threads, copies}) =>
-    (copies > 1 ? `${plural(copies, 'copy', 'copies')} × ` : '') + plural(threads || 1, 'thread');
+const describeTeam = ({threads, copies}) => (copies > 1 ? `${count(copies)} copies` : plural(threads || 1, 'thread'));
 
 // Empty for a verified result.
 const markOf = result => (result.verification === 'verified' ? '' : isSound(result) ? 'unverified' : 'MISMATCH');
 
 const rateText = ({agents_per_ms: rate}) => (rate === null ? 'not timed' : figure(rate));
 
-const ratioText = (item, base) =>
-    (base && base !== item && base.agents_per_ms > 0 && item.agents_per_ms > 0
-        ? `${(item.agents_per_ms / base.agents_per_ms).toFixed(2)}× ${base.source.letter}` : '');
+const speedupText = ({speedup}) => speedup && `${speedup.toFixed(2)}×`;
+
+// One thread is held only against one thread, a team against a team, and copies against copies.
+const teamOf = ({threads, copies}) => (copies > 1 ? 2 : Number(threads > 1));
+
+// Against the first file that has its like among `rows`, which all did one work.
+function ratioText(row, rows) {
+    const counts = result => isSound(result) && result.agents_per_ms > 0;
+    const base = rows.find(other => counts(other) && teamOf(other) === teamOf(row));
+    return counts(row) && base.source !== row.source
+        ? `${(row.agents_per_ms / base.agents_per_ms).toFixed(2)}× ${base.source.letter}` : '';
+}
+
+function median(values) {
+    const sorted = [...values].sort((a, b) => a - b), middle = (sorted.length - 1) / 2;
+    return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
+
+// By phase, the nanoseconds that all threads together spent on one agent's step. Medians where there
+// are samples, as the speed is.
+function phaseCosts({phases, phase_samples: samples, agents, steps, threads, copies}) {
+    const sampled = Object.entries(samples || {}).filter(([, values]) => values.length > 0);
+    return new Map([...Object.entries(phases), ...sampled.map(([phase, values]) => [phase, median(values)])]
+        .map(([phase, milliseconds]) => [phase, milliseconds * 1e6 * threads / (agents * steps * (copies || 1))]));
+}
 
 function factText(key, value) {
     if (typeof value === 'number') {
         return key.endsWith('_bytes') ? bytesText(value) : String(value);
     }
     if (Array.isArray(value)) {
-        return value.map(item => factText(key, item)).join(', ') || 'none';
+        return value.map(item => factText(key, item)).join('; ') || 'none';
     }
     return value && typeof value === 'object'
-        ? `(${Object.entries(value).map(([name, item]) => `${name} ${factText(name, item)}`).join(', ')})`
+        ? Object.entries(value).map(([name, item]) => `${name} ${factText(name, item)}`).join(', ') || 'none'
         : String(value);
 }
 

@@ -1,11 +1,17 @@
 // What `throng scale` measured: scaling against the ideal, and sizes against the caches.
 /* global Chart, axis, bytesText, chart, chip, colour, count, describeTeam, describeWork, element, figure,
-   groupBy, intervalText, markOf, phaseBars, plural, rateText, shortCount, sources, table, titled, whiskers */
+   groupBy, intervalText, isSound, markOf, phaseBars, plural, rateText, shortCount, sources, speedupText,
+   table, titled, whiskers */
 /* exported sweepCard */
 
 const CURVE_PIXELS = 300;
 const POINT_STYLES = ['circle', 'rect', 'triangle', 'rectRot'];
 
+const CROSSINGS = new Map(Object.entries({
+    l2_size: 'outgrows L2', l3_size: 'outgrows L3', l3: 'another L3', numa: 'another NUMA node', smt: 'shares cores',
+    cpus: 'shares CPUs'}));
+
+const crossingsOf = result => (result.crosses || []).map(name => CROSSINGS.get(name) || name);
 const percent = share => (typeof share === 'number' ? `${figure(Math.round(1000 * share) / 10)}%` : '');
 
 // A hollow point is not verified, and a cross did other work.
@@ -19,7 +25,7 @@ function curve(sweep, label, xOf, style = 'circle') {
         backgroundColor: ink,
         borderWidth: 2,
         pointRadius: 4,
-        pointStyle: items.map(result => (result.verification === 'mismatch' ? 'crossRot' : style)),
+        pointStyle: items.map(result => (isSound(result) ? style : 'crossRot')),
         pointBackgroundColor: items.map(result => (markOf(result) ? colour('card') : ink)),
         clip: 8,
     };
@@ -29,13 +35,15 @@ function curves(description, datasetsOf, xAxisOf, plugins = []) {
     const label = ({dataset, dataIndex}) => {
         const result = dataset.items[dataIndex];
         return [`${shortCount(result.agents)} agents, ${describeTeam(result)}`,
-                `${rateText(result)} agents/ms ${markOf(result)}`, ...(result.crosses || [])];
+                `${rateText(result)} agents/ms ${markOf(result)}`, ...crossingsOf(result)];
     };
+    const suggestedMax = Math.max(0, ...datasetsOf().flatMap(({items = []}) => items.flatMap(
+        result => result.interval || result.agents_per_ms)));
     return chart(CURVE_PIXELS, description, () => ({
         type: 'line',
         data: {datasets: datasetsOf()},
         options: {
-            scales: {x: xAxisOf(), y: axis('agents/ms', {grace: '12%'})},
+            scales: {x: xAxisOf(), y: axis('agents/ms', {suggestedMax})},
             plugins: {tooltip: {filter: ({dataset}) => dataset.items, callbacks: {title: () => '', label}},
                       legend: {labels: {usePointStyle: true, boxWidth: 7, boxHeight: 7}}},
         },
@@ -72,30 +80,31 @@ function scalingChart(sweeps) {
                                afterBuildTicks: scale => (scale.ticks = ticks.map(tick => ({...tick})))})));
 }
 
-// Each core in use brings its own L1 and L2.
-function cachesOf([{source, threads}]) {
-    const {machine} = source.document, cores = Math.min(threads, machine.cores || threads);
+// As many of each as the threads use.
+function cachesOf([{source, threads, placement}]) {
+    const {machine} = source.document, used = placement || {};
+    const cores = used.cores || Math.min(threads, machine.cores || threads);
     return [1, 2, 3].map(level => {
-        const times = level < 3 ? cores : 1;
+        const times = level < 3 ? cores : used.l3_count || 1;
         return {source, bytes: machine[`l${level}_bytes`] * times, name: (times > 1 ? `${times}×` : '') + `L${level}`};
     }).filter(cache => cache.bytes > 0);
 }
 
 function cacheLines(caches) {
-    return {id: 'caches', beforeDatasetsDraw({ctx: pen, scales: {x}, chartArea: {bottom, right}}) {
+    return {id: 'caches', afterDatasetsDraw({ctx: pen, scales: {x}, chartArea: {top, bottom, right}}) {
         pen.save();
         pen.setLineDash([3, 4]);
         Object.assign(pen, {font: `11px ${Chart.defaults.font.family}`, textBaseline: 'bottom', textAlign: 'left'});
         const rowEnds = [];
         for (const {bytes, name, ink} of caches.filter(cache => cache.bytes >= x.min && cache.bytes <= x.max)) {
             const at = x.getPixelForValue(bytes), text = `${name} ${bytesText(bytes)}`;
-            const width = pen.measureText(text).width, left = at + width + 4 > right ? at - width - 4 : at + 4;
+            const {width} = pen.measureText(text), left = at + width + 4 > right ? at - width - 4 : at + 4;
             const row = [...rowEnds, -Infinity].findIndex(end => end < left);
             rowEnds[row] = left + width + 6;
             pen.strokeStyle = pen.fillStyle = ink || colour('muted');
             pen.beginPath();
-            pen.moveTo(at, x.chart.chartArea.top);
-            pen.lineTo(at, bottom);
+            pen.moveTo(at, top);
+            pen.lineTo(at, bottom - 14 * row);
             pen.stroke();
             pen.fillText(text, left, bottom - 4 - 14 * row);
         }
@@ -119,10 +128,14 @@ function sizeChart(sweeps) {
     const min = Math.min(...sizes, ...near) / 1.4, max = Math.max(...sizes, ...near) * 1.4;
     const base = inBytes ? (max / min > 16 ? 4 : 2) : 10;
     const ticks = Array.from({length: 50}, (_, power) => base ** power).filter(value => value >= min && value <= max);
-    const styleOf = sweep => POINT_STYLES[sweeps.filter(other => other[0].source === sweep[0].source).indexOf(sweep) % 4];
+    const curveOf = sweep => {
+        const {source} = sweep[0], rank = sweeps.filter(other => other[0].source === source).indexOf(sweep);
+        return {...curve(sweep, curveName(source, describeTeam(sweep[0])), xOf, POINT_STYLES[rank % 4]),
+                borderDash: rank % 2 ? [6, 3] : []};
+    };
     return titled('Speed by size, with the caches marked', curves(
         `Speed by size. Caches: ${caches.map(({name, bytes}) => `${name} ${bytesText(bytes)}`).join(', ')}.`,
-        () => sweeps.map(sweep => curve(sweep, curveName(sweep[0].source, describeTeam(sweep[0])), xOf, styleOf(sweep))),
+        () => sweeps.map(curveOf),
         () => axis(inBytes ? 'working set' : 'agents', {
             type: 'logarithmic', min, max, beginAtZero: false,
             ticks: {callback: inBytes ? bytesText : shortCount, maxRotation: 0, autoSkipPadding: 12},
@@ -131,9 +144,10 @@ function sizeChart(sweeps) {
         [cacheLines(caches)]));
 }
 
-// The phase in which this figure of the balance is largest.
+// The parallel phase in which this figure of the balance is largest.
 function worst(result, key) {
-    const [found] = Object.entries(result.balance || {}).filter(([, balance]) => balance && balance[key] > 0)
+    const [found] = Object.entries(result.threads > 1 && result.balance || {})
+        .filter(([phase, balance]) => phase !== 'serial' && balance && balance[key] > 0)
         .sort(([, a], [, b]) => b[key] - a[key]);
     return found ? `${percent(found[1][key])} in ${found[0]}` : '';
 }
@@ -142,17 +156,24 @@ const SWEEP_COLUMNS = {
     'file': result => sources.length > 1 && chip(result.source),
     'threads': result => count(result.threads),
     'agents': result => count(result.agents),
-    'working set': result => result.sweep === 'size' && result.working_set_bytes && bytesText(result.working_set_bytes),
+    'working set': result => result.working_set_bytes && bytesText(result.working_set_bytes),
     'agents/ms': rateText,
     '95% interval': intervalText,
-    'speed-up': result => result.speedup && `${result.speedup.toFixed(2)}×`,
+    'speed-up': speedupText,
     'efficiency': result => percent(result.efficiency),
     'serial fraction': result => percent(result.serial_fraction),
     'most imbalance': result => worst(result, 'imbalance'),
     'most waiting': result => worst(result, 'waiting'),
-    'crosses': result => (result.crosses || []).join(', '),
+    'GHz': result => result.clock_ghz && result.clock_ghz.toFixed(2),
+    'barrier µs': result => result.barrier_us && figure(result.barrier_us),
+    'GB/s of triad': ({bandwidth_gb_per_s: used, triad_gb_per_s: triad, bandwidth_source: how}) =>
+        used && triad && `${how === 'counted' ? '' : '≈ '}${used.toFixed(1)} of ${triad.toFixed(1)}`,
+    'crosses': result => crossingsOf(result).join(', '),
     'check': result => markOf(result) || 'verified',
 };
+
+const OF_THREADS = ['serial fraction', 'most imbalance', 'most waiting', 'barrier µs'];
+const OF_SIZES = ['working set'];
 
 function limitsOf(sweeps) {
     return groupBy(sweeps, ([{source}]) => source.letter).flatMap(([[{source, sweep}]]) =>
@@ -172,9 +193,10 @@ function sweepCard(sweeps) {
     };
     return element('div.card',
         element('h3', first.scenario, element('small', subtitle[sweep])),
-        all.some(result => result.verification === 'mismatch') &&
+        !all.every(isSound) &&
             element('p.bad', 'A point drawn as a cross ended on a wrong checksum, so its speed means nothing.'),
         limitsOf(sweeps),
         element('div.pair', sweep === 'size' ? sizeChart(sweeps) : scalingChart(sweeps), phaseBars(all, nameOf)),
-        table(all, SWEEP_COLUMNS));
+        table(all, Object.fromEntries(Object.entries(SWEEP_COLUMNS).filter(
+            ([heading]) => !(sweep === 'size' ? OF_THREADS : OF_SIZES).includes(heading)))));
 }

@@ -18,7 +18,8 @@ class Browser {
     constructor() {
         this.profile = fs.mkdtempSync(path.join(os.tmpdir(), 'throng-chromium-'));
         // Chromium does not start as root with its sandbox on.
-        const flags = [...FLAGS, `--user-data-dir=${this.profile}`, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])];
+        const sandbox = process.getuid() === 0 ? ['--no-sandbox'] : [];
+        const flags = [...FLAGS, ...sandbox, `--user-data-dir=${this.profile}`];
         this.process = spawn(process.env.CHROMIUM || 'chromium', [...flags, 'about:blank'],
                              {stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe']});
         Object.assign(this, {calls: new Map(), lastCall: 0, faults: []});
@@ -64,7 +65,9 @@ class Browser {
             {name: 'prefers-reduced-motion', value: still ? 'reduce' : 'no-preference'},
             {name: 'prefers-color-scheme', value: scheme}]});
         this.url = pathToFileURL(file).href;
-        await Promise.all([new Promise(resolve => (this.loaded = resolve)), this.send('Page.navigate', {url: this.url})]);
+        const loaded = new Promise(resolve => (this.loaded = resolve));
+        await this.send('Page.navigate', {url: this.url});
+        await loaded;
     }
 
     // The value of an expression in the page, once it has drawn what it was asked to.
