@@ -20,13 +20,15 @@ add_custom_target(throng_commit BYPRODUCTS build_commit.c
 
 add_library(throng_harness STATIC
     cli/hosting.c cli/options.c
+    compare/child.c compare/comparison.c compare/differences.c compare/pairs.c compare/render.c
+    compare/turns.c
     machine/allocator.c machine/counters.c machine/energy.c machine/kernel_files.c machine/load.c
     machine/machine.c machine/place.c machine/quota.c machine/system.c machine/yardsticks.c
     measure/host.c measure/inspection.c measure/interrupt.c measure/perf_control.c
     measure/references.c measure/result.c measure/rig.c measure/scaling.c measure/score.c
     measure/standard.c measure/statistics.c measure/sweep.c measure/warnings.c
-    report/context.c report/exit.c report/json.c report/output_file.c report/progress.c
-    report/sweep_report.c report/tables.c
+    report/context.c report/escape.c report/exit.c report/json.c report/output_file.c
+    report/progress.c report/sweep_report.c report/tables.c
     ${CMAKE_CURRENT_BINARY_DIR}/build_commit.c ${CMAKE_CURRENT_BINARY_DIR}/build_flags.c
     ${CMAKE_CURRENT_BINARY_DIR}/builtin_checksums.c)
 add_dependencies(throng_harness throng_commit)
@@ -45,8 +47,8 @@ if(NOT THRONG_SANITIZE)
 endif()
 
 add_executable(throng
-    cli/bench.c cli/benchmark_flags.c cli/list.c cli/main.c cli/run.c cli/scale.c
-    cli/topo.c
+    cli/ab.c cli/bench.c cli/benchmark_flags.c cli/compare.c cli/list.c cli/main.c cli/run.c
+    cli/scale.c cli/topo.c cli/verdict.c
     measure/gbench.cpp measure/suite.c)
 target_link_libraries(throng PRIVATE throng_harness benchmark::benchmark)
 

@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 
-extern const Command bench_command, run_command, scale_command, report_command, list_command,
-    topo_command;
+extern const Command bench_command, run_command, scale_command, compare_command, ab_command,
+    report_command, list_command, topo_command;
 
 #endif

@@ -2,6 +2,19 @@
 #include "report/exit.h"
 #include "report/json.h"
 
+// Its agents at each preset; none for a scenario that is not in the suite.
+static json_t *presets_json(const ThrongScenarioInfo *scenario) {
+    json_t *sizes = json_object();
+    for (const char *const *name = SUITE_WORKLOADS; *name; name++) {
+        for (const Preset *preset = PRESETS; preset->name && strcmp(*name, scenario->name) == 0;
+             preset++) {
+            report_add_count(sizes, preset->name,
+                             preset_agents(preset, model_with_phases(scenario->phases)));
+        }
+    }
+    return sizes;
+}
+
 static int list(const Options *options) {
     const Output *json = output_open("--json", options->value[FLAG_JSON]);
     json_t *scenarios = json_array();
@@ -11,9 +24,10 @@ static int list(const Options *options) {
         if (!outputs_use_stdout()) {
             printf("%-12s %s\n", info.name, info.description);
         }
-        json_array_append_new(scenarios, json_pack("{ss ss sI}", "name", info.name, "description",
-                                                   info.description, "workload_version",
-                                                   (json_int_t)info.version));
+        json_array_append_new(scenarios,
+                              json_pack("{ss ss sI so}", "name", info.name, "description",
+                                        info.description, "workload_version",
+                                        (json_int_t)info.version, "presets", presets_json(&info)));
         throng_scenario_close(scenario);
     }
     if (json) {

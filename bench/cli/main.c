@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&bench_command,  &run_command,  &scale_command,
-                                          &report_command, &list_command, &topo_command};
+static const Command *const COMMANDS[] = {&bench_command,   &run_command, &scale_command,
+                                          &compare_command, &ab_command,  &report_command,
+                                          &list_command,    &topo_command};
 #define COMMAND_COUNT (sizeof COMMANDS / sizeof(const Command *))
 
 static const char *word_of(const Command *command) {

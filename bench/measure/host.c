@@ -134,10 +134,12 @@ void host_verify(Host *host, const ThrongScenario *scenario, Result *results, si
     }
 }
 
+Load host_load(const Host *host) {
+    return load_since(host->opening_load, load_read("", machine_cpuset(&host->machine)));
+}
+
 void host_review(Host *host, int most_threads) {
-    const Load now = load_read("", machine_cpuset(&host->machine));
-    warn_of_machine(&host->warnings, &host->machine, load_since(host->opening_load, now),
-                    most_threads);
+    warn_of_machine(&host->warnings, &host->machine, host_load(host), most_threads);
 #ifdef __OPTIMIZE__
     warn_of_build(&host->warnings, THRONG_BUILD_TYPE, true);
 #else

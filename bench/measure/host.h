@@ -46,6 +46,9 @@ void host_note_placement(const Host *host, Result *result, size_t working_set);
 // `verify` to the reference path's. They all did the same work.
 void host_verify(Host *host, const ThrongScenario *scenario, Result *results, size_t count);
 
+// Since the host was opened.
+Load host_load(const Host *host);
+
 // Adds the warnings of the machine and the build since the host was opened.
 void host_review(Host *host, int most_threads);
 

@@ -42,6 +42,9 @@ void result_record(Result *result, const ThrongWorld *world, const References *r
 
 static void record_times(Result *result, const ThrongStats *stats) {
     result->seconds += stats->seconds;
+    result->model_seconds[MODEL_WALKERS] += stats->walker_seconds;
+    result->model_seconds[MODEL_CARS] += stats->car_seconds;
+    result->model_seconds[MODEL_GHOSTS] += stats->ghost_seconds;
     for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
         result->phase_seconds[phase] += stats->phases[phase];
         samples_add(&result->phase_ms[phase], 1e3 * stats->phases[phase]);

@@ -47,6 +47,7 @@ typedef struct Result {
     size_t quality_count;
     Samples agents_per_ms, phase_ms[THRONG_PHASE_COUNT];
     double seconds, phase_seconds[THRONG_PHASE_COUNT]; // sums over the repetitions
+    double model_seconds[MODEL_CITY];                  // the same
 } Result;
 
 void result_release(Result *result);

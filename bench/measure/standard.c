@@ -1,7 +1,7 @@
 #include "measure/standard.h"
 
 const char *const SUITE_WORKLOADS[] = {"plaza",   "plaza-dense", "circle",        "streets", "race",
-                                       "traffic", "maze",        "maze-shortest", NULL};
+                                       "traffic", "maze",        "maze-shortest", "city",    NULL};
 
 const Preset PRESETS[] = {{"tiny", 10000, 10000},
                           {"small", 100000, 100000},

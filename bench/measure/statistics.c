@@ -67,15 +67,15 @@ double samples_spread(const Samples *samples) {
 }
 
 double samples_log_deviation(const Samples *samples) {
-    const double count = (double)samples->count;
-    double mean = 0, squares = 0;
+    const double count = (double)samples->count, median = samples_median(samples);
+    Samples distances = {0};
     for (size_t i = 0; i < samples->count; i++) {
-        mean += log(samples->values[i]) / count;
+        samples_add(&distances, fabs(log(samples->values[i] / median)));
     }
-    for (size_t i = 0; i < samples->count; i++) {
-        squares += pow(log(samples->values[i]) - mean, 2);
-    }
-    return count < 2 ? NAN : sqrt(squares / (count - 1));
+    const double middle = samples_median(&distances);
+    samples_release(&distances);
+    // What makes that a normal distribution's deviation, and what a small sample's falls short by.
+    return count < 2 ? NAN : middle * 1.4826 * count / (count - 0.8);
 }
 
 Estimate geometric_mean(const Estimate *estimates, const double *weights, size_t count) {

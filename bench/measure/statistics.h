@@ -26,7 +26,8 @@ double samples_median(const Samples *samples);
 // Half the range, as a share of the median. NaN with fewer than two samples.
 double samples_spread(const Samples *samples);
 
-// The standard deviation of the logarithms. NaN with fewer than two samples.
+// The standard deviation of the logarithms, judged by their median distance from the median so that
+// a stray sample counts for little. NaN with fewer than two samples.
 double samples_log_deviation(const Samples *samples);
 
 // The bounds are NaN where the samples are too few for any.

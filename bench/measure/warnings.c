@@ -30,7 +30,7 @@ bool warned_of(const Warnings *warnings, const char *name) {
     return found;
 }
 
-static void warn_of_load(Warnings *warnings, Load load, int cpus) {
+void warn_of_load(Warnings *warnings, Load load, int cpus) {
     const double other = load.busy_seconds - load.own_seconds;
     if (other > fmax(MOST_OTHER_LOAD * cpus * load.seconds, LEAST_SECONDS)) {
         warn(warnings, "other_load", "other programs kept %.2f CPUs busy; stop them and run again",

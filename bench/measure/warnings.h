@@ -24,7 +24,10 @@ __attribute__((format(printf, 3, 4))) void warn(Warnings *warnings, const char *
 
 bool warned_of(const Warnings *warnings, const char *name);
 
-// Of the machine while so many threads at the most were timed on it.
+// Of what else ran beside threads on so many CPUs.
+void warn_of_load(Warnings *warnings, Load load, int cpus);
+
+// Of that and the machine, while so many threads at the most were timed on it.
 void warn_of_machine(Warnings *warnings, const Machine *machine, Load load, int threads);
 
 // `type` is CMake's.

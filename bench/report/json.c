@@ -176,6 +176,14 @@ void report_add_result(json_t *object, const Result *result) {
         }
     }
     json_object_set_new(object, "phases", phases);
+    if (result_model(result) == MODEL_CITY) {
+        json_t *models = json_object();
+        for (ModelKind model = 0; model < MODEL_CITY; model++) {
+            json_object_set_new(models, model_name(model),
+                                json_real(result->model_seconds[model] * to_mean_ms));
+        }
+        json_object_set_new(object, "models", models);
+    }
     report_add_quality(object, "quality", result->quality, result->quality_count);
     if (result->crew.threads > 0) {
         add_placement(object, result);

@@ -325,8 +325,13 @@ json_t *stored_read(const char *path) {
     ThrongError error;
     char *text = throng_read_text_file(path, &error);
     require(text != NULL, EXIT_BAD_INPUT, &error);
-    json_t *document = parse(path, text);
+    json_t *document = stored_parse(path, text);
     free(text);
+    return document;
+}
+
+json_t *stored_parse(const char *path, const char *text) {
+    json_t *document = parse(path, text);
     check_origin(path, document);
     if (!json_object_get(document, "command")) {
         json_object_set_new(document, "command", json_string(command_of(document)));

@@ -12,4 +12,7 @@
 // a JSON real, however the file spelt them. Those not marked as required may be null or absent.
 json_t *stored_read(const char *path);
 
+// The same of a file's text. The path is for the errors.
+json_t *stored_parse(const char *path, const char *text);
+
 #endif

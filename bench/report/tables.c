@@ -123,6 +123,10 @@ static void print_steps(const Result *result) {
                    1e9 * result->phase_seconds[phase] / agent_steps);
         }
     }
+    for (ModelKind model = 0; model < MODEL_CITY && result_model(result) == MODEL_CITY; model++) {
+        printf("%s %s %.3f", model ? "," : "\n  ms a step", model_name(model),
+               1e3 * result->model_seconds[model] / (double)result->steps);
+    }
     printf("\n  quality  ");
     print_quality(result->quality, result->quality_count);
 }

@@ -5,17 +5,71 @@ load common
 @test "each workload is timed at one thread and at all, from one snapshot" {
     throng bench --agents 500 --threads 2 --benchmark_repetitions=3 --json bench.json >table.txt
     holds bench.json "[.results[] | [.scenario, .threads]] ==
-        $(throng list --json - | jq -c '[.scenarios[] | [.name, 1], [.name, 2]]')"
+        $(throng list --json - | jq -c '[.scenarios[].name | select(. != "unreal") | [., 1], [., 2]]')"
     holds bench.json '.results | all(.steps == 20 and .agents_per_ms == (.samples | sort | .[1])
-        and (.samples | length) == 3 and .verification == "no reference")'
+        and (.samples | length) == 3 and .interval == null and .verification == "no reference")'
     holds bench.json '.results | .[0].checksum == .[1].checksum
         and (.[1].agents_per_ms / .[0].agents_per_ms / .[1].speedup - 1 | fabs) < 1e-6'
-    grep -Eq '^plaza +500 +2 +[0-9]+ +- +[0-9.]+% +[0-9.]+x +progress +0\.[0-9]+ +[0-9a-f]{16} no reference$' table.txt
+    holds bench.json '.scores == null and (.scores_reason | contains("not verified"))
+        and any(.warnings[]; .name == "few_agents" and (.message | contains("--preset small")))'
+    grep -Eq '^plaza +500 +2 +[0-9]+ +- +3 +- +[0-9.]+x +progress +0\.[0-9]+ +[0-9a-f]{16} no reference$' table.txt
 }
 
-@test "a standard size verifies" {
-    throng bench plaza --agents 10k --benchmark_repetitions=2 --json - >bench.json
-    holds bench.json '.results | length > 0 and all(.verification == "verified")'
+@test "a verified suite ends with two scores, in which each model weighs the same" {
+    throng bench --agents 300 --verify --threads 2 --budget 0 --label 'my box' --json bench.json >table.txt
+    holds bench.json '.label == "my box" and .partial == false and .scores.preset == "custom"
+        and (.results | all(.verified_by == "reference path" and .interval == (.samples | [min, max])))'
+    # shellcheck disable=SC2016 # jq's variable
+    holds bench.json '. as $all | [["one_thread", 1], ["all_cores", 2]] | all(. as [$name, $threads]
+        | $all.results | map(select(.threads == $threads)) | group_by(.model)
+        | map(map(.agents_per_ms | log) | add / length) | length == 4
+            and ((add / 4 | exp) / $all.scores[$name].agents_per_ms - 1 | fabs) < 1e-6)'
+    tail -n 2 table.txt | grep -Eq '^  all cores +[0-9]+ agents/ms +-[0-9.]+% \+[0-9.]+% +2 threads'
+    grep -q '^not exercised: FMA, SVE' table.txt
+}
+
+@test "a preset verifies, and does not mix with a size" {
+    throng bench maze --preset tiny --benchmark_repetitions=2 --json - >bench.json
+    holds bench.json '.results | length > 0 and all(.agents == 10000 and .verified_by == "stored checksum")'
+    refuses "did you mean 'large'" throng bench --preset larg
+    refuses "both set the size" throng bench --preset tiny --agents 5
+}
+
+@test "repetitions go on while the interval is wide and the budget lasts" {
+    throng bench maze --agents 50 --threads 1 --precision 0 --json wide.json
+    holds wide.json '(.results[0].samples | length) > 6 and any(.warnings[]; .name == "imprecise")'
+    refuses "--budget is '-1'" throng bench --budget -1
+}
+
+@test "copies are independent worlds, whose rate is their sum" {
+    throng bench plaza --agents 300 --copies 3 --benchmark_repetitions=1 --json bench.json
+    holds bench.json '.results | map([.copies, .threads]) == [[1, 1], [3, 3]] and .[0].checksum == .[1].checksum
+        and .[1].working_set_bytes == 3 * .[0].working_set_bytes
+        and (.[1] | 3 * .agents * .steps / .milliseconds / .agents_per_ms - 1 | fabs) < 1e-6'
+    refuses "--threads does not apply" throng bench --copies 2 --threads 2
+}
+
+@test "an interruption keeps the workloads that finished" {
+    # The second's table is a pipe, which is read as its turn begins.
+    printf '[scenario]\nagents = 20\n[crowd]\nwalls_file = walls.csv\n' >late.ini
+    mkfifo walls.csv
+    env --default-signal=INT throng bench maze late.ini --agents 20 --threads 1 --json bench.json \
+        --benchmark_out=own.json >table.txt 3>&- &
+    echo x1,y1,x2,y2 >walls.csv
+    until [[ $(readlink /proc/$!/fd/*) != *walls.csv* ]]; do sleep 0.01; done
+    { kill -INT $! && echo x1,y1,x2,y2; } >walls.csv
+    wait $! || status=$?
+    [[ $status == 130 ]]
+    holds bench.json '.partial and [.results[].scenario] == ["maze"] and .scores == null'
+    holds own.json '.benchmarks | any(.agents_per_ms > 0) and any(.error_message == "interrupted")'
+}
+
+@test "Google Benchmark's compare.py reads its report" {
+    [[ -f /usr/share/benchmark/compare.py ]] || skip "libbenchmark-tools is not installed"
+    throng bench maze --agents 200 --threads 1 --benchmark_out=a.json
+    throng bench maze --agents 200 --threads 1 --benchmark_out=b.json --isa reference
+    /usr/bin/python3 /usr/share/benchmark/compare.py --no-color benchmarks a.json b.json >compared.txt
+    grep -Eq '^maze/step/threads:1/.*_median +[-+][0-9]' compared.txt
 }
 
 @test "a mismatch exits 1" {

@@ -1,0 +1,116 @@
+#include "cli/commands.h"
+#include "cli/hosting.h"
+#include "cli/verdict.h"
+#include "compare/turns.h"
+#include "measure/interrupt.h"
+#include "report/exit.h"
+#include "report/json.h"
+#include "report/tables.h"
+
+#include <limits.h>
+
+// Those that go to both programs' `bench` as they are.
+#define PASSED_FLAGS                                                                               \
+    ((WORLD_FLAGS & ~FLAG_BIT(FLAG_JSON)) | MAP_FLAGS | SETTING_FLAGS | FLAG_BIT(FLAG_PRESET) |    \
+     FLAG_BIT(FLAG_COPIES))
+
+enum {
+    MOST_ROUNDS = 10000
+};
+
+static const RepeatRule USUAL_RULE = {
+    .least = 12, .most = MOST_ROUNDS, .precision = 0.01, .budget = 60};
+
+static bool is_asked(const Options *options, Flag flag) {
+    const char *a = options->value[FLAG_FLAGS_A], *b = options->value[FLAG_FLAGS_B];
+    const char *name = options_flag_name(flag);
+    return options->value[flag] || (a && strstr(a, name)) || (b && strstr(b, name));
+}
+
+// The defaults are spelt in flags that every release knows.
+static void add_shared_flags(Contender *contender, const Options *options) {
+    if (!is_asked(options, FLAG_COPIES)) {
+        contender_add_flag(contender, "--threads", "1");
+    }
+    if (!is_asked(options, FLAG_PRESET) && !options->value[FLAG_MAP] &&
+        !options->value[FLAG_SCEN]) {
+        contender->usual_agents = preset_for_threads(options->threads)->agents;
+    }
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        if (PASSED_FLAGS & FLAG_BIT(flag) && flag != FLAG_SET && options->value[flag]) {
+            contender_add_flag(contender, options_flag_name(flag), options->value[flag]);
+        }
+    }
+    for (int i = 0; i < options->settings.count; i++) {
+        contender_add_flag(contender, "--set", options->settings.items[i]);
+    }
+}
+
+// The suite's workloads are those that both programs have.
+static json_t *choose_workloads(const Options *options, const Contender contenders[2]) {
+    json_t *workloads = json_array();
+    for (size_t i = 0; options_workload_name(options, 2, i); i++) {
+        const char *name = options_workload_name(options, 2, i);
+        if (options->operands.count > 2 ||
+            (contender_has(&contenders[0], name) && contender_has(&contenders[1], name))) {
+            json_array_append_new(workloads, json_string_nocheck(name));
+        } else {
+            note("note: leaving out %s, which one of the programs does not have", name);
+        }
+    }
+    return workloads;
+}
+
+static int ab(const Options *options) {
+    (void)options_preset(options);
+    RepeatRule rule = options_repeat_rule(options, USUAL_RULE);
+    if (options->value[FLAG_ROUNDS]) {
+        rule.least = rule.most = options_count(options, FLAG_ROUNDS, 1, MOST_ROUNDS, 0);
+    }
+    for (int i = 0; i < options->operands.count; i++) {
+        outputs_spare(options->operands.items[i]);
+    }
+    outputs_spare(options->value[FLAG_MAP]);
+    outputs_spare(options->value[FLAG_SCEN]);
+    const VerdictOutputs outputs = verdict_open(options);
+    Contender contenders[2];
+    for (int side = 0; side < 2; side++) {
+        contenders[side] = contender_open(options->operands.items[side]);
+        add_shared_flags(&contenders[side], options);
+        contender_add_own_flags(&contenders[side],
+                                options->value[side ? FLAG_FLAGS_B : FLAG_FLAGS_A]);
+    }
+    json_t *workloads = choose_workloads(options, contenders);
+    Host host;
+    host_open(&host, THRONG_ISA_AUTO, NULL);
+
+    interrupt_catch();
+    Turns turns = turns_take(contenders, workloads, rule);
+    interrupt_note(turns.round_count);
+    warn_of_load(&host.warnings, host_load(&host), options->threads ? options->threads : 1);
+    json_t *document = report_document(&host.machine);
+    report_add_text(document, "command", "ab");
+    json_object_set_new(document, "partial", json_boolean(interrupted()));
+    json_object_set_new(document, "warnings", report_warnings(&host.warnings));
+    const int status = verdict_give(&outputs, document, &turns.comparison, 1);
+    note_warnings(&host.warnings);
+
+    turns_release(&turns);
+    json_decref(workloads);
+    contender_close(&contenders[0]);
+    contender_close(&contenders[1]);
+    host_close(&host);
+    return status;
+}
+
+const Command ab_command = {
+    .name = "throng ab",
+    .operands = "PROGRAM_A PROGRAM_B [SCENARIO...]",
+    .summary = "Run two builds turn about in fresh processes, with a verdict",
+    .least_operands = 2,
+    .most_operands = INT_MAX,
+    .flags = PASSED_FLAGS | VERDICT_FLAGS | REPEAT_FLAGS | FLAG_BIT(FLAG_ROUNDS) |
+             FLAG_BIT(FLAG_FLAGS_A) | FLAG_BIT(FLAG_FLAGS_B),
+    .missing = "two throng programs, such as old/throng new/throng",
+    .run = ab,
+};

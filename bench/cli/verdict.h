@@ -1,0 +1,23 @@
+// The outputs and the exit status that `compare` and `ab` share.
+#ifndef THRONG_CLI_VERDICT_H
+#define THRONG_CLI_VERDICT_H
+
+#include "cli/options.h"
+#include "compare/comparison.h"
+#include "report/output_file.h"
+
+#define VERDICT_FLAGS                                                                              \
+    (FLAG_BIT(FLAG_FAIL_BELOW) | FLAG_BIT(FLAG_JSON) | FLAG_BIT(FLAG_CSV) | FLAG_BIT(FLAG_MARKDOWN))
+
+typedef struct VerdictOutputs {
+    const Output *json, *csv, *markdown;
+    double least_ratio; // 0 for no gate
+} VerdictOutputs;
+
+VerdictOutputs verdict_open(const Options *options);
+
+// Takes the document over, and returns the exit status.
+int verdict_give(const VerdictOutputs *outputs, json_t *document, const Comparison *comparisons,
+                 size_t count);
+
+#endif

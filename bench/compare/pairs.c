@@ -1,0 +1,157 @@
+#include "compare/pairs.h"
+
+#include "report/exit.h"
+
+#include <string.h>
+
+#define FOR_EACH_RESULT(side, result)                                                              \
+    for (size_t at_##result = 0; ((result) = result_at(side, at_##result)); at_##result++)
+
+static const json_t *result_at(const Side *side, size_t index) {
+    return json_array_get(json_object_get(side->document, "results"), index);
+}
+
+const char *side_name(const Side *side) {
+    const char *label = text_in(side->document, "label");
+    return *label ? label : side->source;
+}
+
+static bool same_text(const json_t *a, const json_t *b, const char *key) {
+    return strcmp(text_in(a, key), text_in(b, key)) == 0;
+}
+
+static bool same_count(const json_t *a, const json_t *b, const char *key) {
+    return count_in(a, key) == count_in(b, key);
+}
+
+// The checksum is what proves it, so one scenario file may have had two paths.
+static bool same_work(const json_t *a, const json_t *b) {
+    return same_text(a, b, "checksum") && same_count(a, b, "agents") && same_count(a, b, "steps") &&
+           same_count(a, b, "settle_steps");
+}
+
+// A phase's micro-benchmark says what its whole step's phases say already.
+static bool is_whole_step(const json_t *result) {
+    return !*text_in(result, "phase");
+}
+
+static void check_timed(const Side *side) {
+    const json_t *result = NULL;
+    FOR_EACH_RESULT(side, result) {
+        if (strcmp(text_in(result, "verification"), "mismatch") == 0) {
+            fail(EXIT_BAD_INPUT, "%s: %s ended on the wrong checksum, so its speed means nothing",
+                 side->source, text_in(result, "scenario"));
+        }
+        if (is_whole_step(result) &&
+            !(json_real_value(json_object_get(result, "agents_per_ms")) > 0)) {
+            fail(EXIT_BAD_INPUT, "%s: no step of %s was timed; measure it with --steps 1 or more",
+                 side->source, text_in(result, "scenario"));
+        }
+    }
+}
+
+__attribute__((noreturn)) static void refuse(const Side *sides[2], const json_t *a,
+                                             const json_t *b) {
+    static const char *const keys[] = {"agents", "seed", "settle_steps", "steps",
+                                       "workload_version"};
+    char difference[160];
+    (void)snprintf(difference, sizeof difference, "checksum %.20s against %.20s",
+                   text_in(a, "checksum"), text_in(b, "checksum"));
+    for (size_t i = sizeof keys / sizeof *keys; i-- > 0;) {
+        if (!same_count(a, b, keys[i])) {
+            (void)snprintf(difference, sizeof difference, "%s %lld against %lld", keys[i],
+                           count_in(a, keys[i]), count_in(b, keys[i]));
+        }
+    }
+    fail(EXIT_BAD_INPUT, "%s and %s did different work in %s: %s; measure both with the same flags",
+         sides[0]->source, sides[1]->source, text_in(a, "scenario"), difference);
+}
+
+// Sweeps may have sizes of their own, so long as one is shared. Returns whether any is.
+static bool check_counterpart(const Side *sides[2], const json_t *result) {
+    const json_t *namesake = NULL, *other = NULL, *own = NULL;
+    bool shared = false;
+    FOR_EACH_RESULT(sides[1], other) {
+        const bool named = same_text(result, other, "scenario");
+        namesake = named ? other : namesake;
+        if (named && same_count(result, other, "agents") && !same_work(result, other)) {
+            refuse(sides, result, other);
+        }
+        FOR_EACH_RESULT(sides[0], own) {
+            shared = shared || (same_text(own, result, "scenario") && same_work(own, other));
+        }
+    }
+    if (namesake && !shared) {
+        refuse(sides, result, namesake);
+    }
+    return shared;
+}
+
+static const char *find_unmatched(const Side *own, const Side *other) {
+    const char *unmatched = NULL;
+    const json_t *result = NULL;
+    FOR_EACH_RESULT(own, result) {
+        if (!check_counterpart((const Side *[]){own, other}, result) && !unmatched) {
+            unmatched = text_in(result, "scenario");
+        }
+    }
+    return unmatched;
+}
+
+// The side's first result of that work on so many threads, or with 0 on the most.
+static const json_t *find(const Side *side, const json_t *work, json_int_t threads) {
+    const json_t *found = NULL, *result = NULL;
+    FOR_EACH_RESULT(side, result) {
+        const json_int_t own = count_in(result, "threads");
+        if (is_whole_step(result) && same_work(result, work) && (!threads || own == threads) &&
+            (!found || own > count_in(found, "threads"))) {
+            found = result;
+        }
+    }
+    return found;
+}
+
+static ModelKind model_of(const json_t *result) {
+    unsigned phases = 0;
+    for (ThrongPhase phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        const json_t *time =
+            json_object_get(json_object_get(result, "phases"), throng_phase_name(phase));
+        phases |= time ? THRONG_PHASE_BIT(phase) : 0;
+    }
+    return model_with_phases(phases);
+}
+
+static void add_pairs(Pairs *pairs, const Side sides[2], const json_t *result) {
+    const json_int_t threads = count_in(result, "threads");
+    const json_t *equal = find(&sides[1], result, threads), *largest = find(&sides[1], result, 0);
+    const bool is_largest = result == find(&sides[0], result, 0);
+    if (equal) {
+        const CrewClass many = is_largest && equal == largest ? CREW_LARGEST : CREW_BETWEEN;
+        pairs->items[pairs->count++] =
+            (Pair){{result, equal}, threads == 1 ? CREW_ONE_THREAD : many, model_of(result)};
+    }
+    if (is_largest && largest && largest != equal) {
+        pairs->items[pairs->count++] = (Pair){{result, largest}, CREW_LARGEST, model_of(result)};
+    }
+}
+
+Pairs pairs_of(const Side sides[2]) {
+    check_timed(&sides[0]);
+    check_timed(&sides[1]);
+    Pairs pairs = {.unmatched[0] = find_unmatched(&sides[0], &sides[1])};
+    pairs.unmatched[1] = find_unmatched(&sides[1], &sides[0]);
+    pairs.items = allocate_or_fail(2 * json_array_size(json_object_get(sides->document, "results")),
+                                   sizeof(Pair));
+    const json_t *result = NULL;
+    FOR_EACH_RESULT(&sides[0], result) {
+        // A point of several sweeps is listed in each.
+        if (result == find(&sides[0], result, count_in(result, "threads"))) {
+            add_pairs(&pairs, sides, result);
+        }
+    }
+    if (pairs.count == 0) {
+        fail(EXIT_BAD_INPUT, "%s and %s did different work: no workload's whole step is in both",
+             sides[0].source, sides[1].source);
+    }
+    return pairs;
+}

@@ -1,0 +1,254 @@
+#include "compare/render.h"
+
+#include "report/escape.h"
+#include "report/exit.h"
+#include "report/json.h"
+#include "report/tables.h"
+
+#include <math.h>
+
+// The terminal's table and Markdown's hold the same words.
+typedef struct Style {
+    void (*put)(const char *text, FILE *stream);
+    const char *bullet, *edge, *between, *rule;
+    bool padded;
+} Style;
+
+static Cell threads_cell(const RatioRow *row) {
+    Cell cell = {""};
+    if (row->threads[0] != row->threads[1]) {
+        (void)snprintf(cell.text, sizeof cell.text, "%lld, %lld", row->threads[0], row->threads[1]);
+    } else if (row->threads[0]) {
+        (void)snprintf(cell.text, sizeof cell.text, "%lld", row->threads[0]);
+    }
+    return cell;
+}
+
+static Cell bounds_cell(Estimate ratio) {
+    Cell cell = {"-"};
+    if (isfinite(ratio.low)) {
+        (void)snprintf(cell.text, sizeof cell.text, "%.3f to %.3f", ratio.low, ratio.high);
+    }
+    return cell;
+}
+
+enum {
+    COLUMNS = 8
+};
+
+static void put_line(const Style *style, const char *const cells[COLUMNS], int name_width,
+                     FILE *stream) {
+    static const int widths[COLUMNS] = {0, 9, 8, 12, 12, 7, 16, 0};
+    (void)fputs(style->edge, stream);
+    style->put(cells[0], stream);
+    (void)fprintf(stream, "%*s", style->padded ? name_width - (int)strlen(cells[0]) : 0, "");
+    for (int column = 1; column < COLUMNS; column++) {
+        if (!style->padded || widths[column] || *cells[column]) {
+            (void)fprintf(stream, "%s%*s", style->between, style->padded ? widths[column] : 0,
+                          cells[column]);
+        }
+    }
+    (void)fputs(style->padded ? "\n" : " |\n", stream);
+}
+
+static void put_row(const Style *style, const RatioRow *row, int name_width, FILE *stream) {
+    const bool phase = row->kind == ROW_PHASE;
+    char name[40];
+    (void)snprintf(name, sizeof name, "%s%s", style->padded ? "  " : "· ", row->phase);
+    const Cell agents = figure_cell((double)row->agents, 0, ""), threads = threads_cell(row);
+    const Cell first = figure_cell(row->speeds[0], 0, ""),
+               second = figure_cell(row->speeds[1], 0, "");
+    const Cell ratio = figure_cell(row->ratio.value, 3, ""), bounds = bounds_cell(row->ratio);
+    put_line(style,
+             (const char *const[]){phase ? name : row->name,
+                                   row->kind == ROW_WORKLOAD ? agents.text : "",
+                                   phase ? "" : threads.text, first.text, second.text, ratio.text,
+                                   bounds.text, is_clear(row->ratio) ? verdict_of(row->ratio) : ""},
+             name_width, stream);
+}
+
+static void put_table(const Style *style, const Comparison *comparison, FILE *stream) {
+    const RatioRow *const end = comparison->rows + comparison->row_count;
+    int width = (int)strlen("  neighbors");
+    for (const RatioRow *row = comparison->rows; row < end; row++) {
+        width = (int)fmax(width, (double)strlen(row->name));
+    }
+    (void)fputc('\n', stream);
+    put_line(style,
+             (const char *const[]){"workload", "agents", "threads", "A agents/ms", "B agents/ms",
+                                   "B / A", "95% interval", ""},
+             width, stream);
+    (void)fputs(style->rule, stream);
+    // The scores come last, beside the verdict.
+    for (int scores = 0; scores < 2; scores++) {
+        for (const RatioRow *row = comparison->rows; row < end; row++) {
+            if ((row->kind <= ROW_CREW_SCORE) == scores) {
+                put_row(style, row, width, stream);
+            }
+        }
+    }
+}
+
+// The words alternate between the program's own and a user's, and end in NULL.
+static void put_item(const Style *style, const char *const *words, FILE *stream) {
+    (void)fputs(style->bullet, stream);
+    for (int i = 0; words[i]; i++) {
+        (i % 2 ? style->put : put_plain)(words[i], stream);
+    }
+    (void)fputc('\n', stream);
+}
+
+static void put_side(const Style *style, const Comparison *comparison, int side, FILE *stream) {
+    const json_t *document = comparison->sides[side].document;
+    const char *const lead = side ? "B: " : "A: ", *const caveat = side ? "B warns: " : "A warns: ";
+    put_item(style,
+             (const char *const[]){
+                 lead, side_name(&comparison->sides[side]), ", on ",
+                 text_in(json_object_get(document, "machine"), "cpu"),
+                 json_is_true(json_object_get(document, "partial")) ? " (partial)" : "", NULL},
+             stream);
+    const json_t *warnings = json_object_get(document, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const json_t *warning = json_array_get(warnings, i);
+        put_item(style,
+                 (const char *const[]){caveat, text_in(warning, "name"), ": ",
+                                       text_in(warning, "message"), NULL},
+                 stream);
+    }
+    if (comparison->pairs.unmatched[side]) {
+        put_item(style,
+                 (const char *const[]){lead, "",
+                                       "workloads that the other lacks are left out, such as ",
+                                       comparison->pairs.unmatched[side], NULL},
+                 stream);
+    }
+}
+
+static void put_comparison(const Style *style, const Comparison *comparison, FILE *stream) {
+    put_side(style, comparison, 0, stream);
+    put_side(style, comparison, 1, stream);
+    json_t *differences = comparison_differences(comparison);
+    for (size_t i = 0; i < json_array_size(differences); i++) {
+        const json_t *difference = json_array_get(differences, i);
+        put_item(style,
+                 (const char *const[]){"differs in ", text_in(difference, "key"), ": ",
+                                       text_in(difference, "a"), " -> ", text_in(difference, "b"),
+                                       NULL},
+                 stream);
+    }
+    json_decref(differences);
+    put_table(style, comparison, stream);
+
+    const RatioRow *score = comparison->rows;
+    (void)fprintf(stream, "\nverdict: %s. B has %.3f times the speed of A",
+                  verdict_of(score->ratio), score->ratio.value);
+    if (isfinite(score->ratio.low)) {
+        (void)fprintf(stream, ", from %s", bounds_cell(score->ratio).text);
+    }
+    if (score->rounds.count > 0) {
+        (void)fprintf(stream, ", over %zu rounds%s", score->rounds.count,
+                      isfinite(score->ratio.low) ? "" : "; an interval needs six");
+    }
+    (void)fputs(".\n", stream);
+}
+
+static void put_all(const Style *style, const Comparison *comparisons, size_t count, FILE *stream) {
+    for (size_t i = 0; i < count; i++) {
+        (void)fputs(i ? "\n" : "", stream);
+        put_comparison(style, &comparisons[i], stream);
+    }
+}
+
+void render_text(const Comparison *comparisons, size_t count, FILE *stream) {
+    put_all(&(Style){put_plain, "", "", " ", "", true}, comparisons, count, stream);
+}
+
+void render_markdown(const Comparison *comparisons, size_t count, FILE *stream) {
+    put_all(&(Style){put_markdown, "- ", "| ", " | ", "|---|--:|--:|--:|--:|--:|--:|---|\n"},
+            comparisons, count, stream);
+}
+
+static void put_csv_number(double value, FILE *stream) {
+    (void)fputc(',', stream);
+    if (value > 0 && isfinite(value)) {
+        (void)fprintf(stream, "%.10g", value);
+    }
+}
+
+void render_csv(const Comparison *comparisons, size_t count, FILE *stream) {
+    (void)fputs("a,b,workload,phase,agents,threads_a,threads_b,agents_per_ms_a,agents_per_ms_b,"
+                "ratio,low,high,verdict\n",
+                stream);
+    for (const Comparison *comparison = comparisons; comparison < comparisons + count;
+         comparison++) {
+        for (size_t i = 0; i < comparison->row_count; i++) {
+            const RatioRow *row = &comparison->rows[i];
+            const char *const texts[] = {side_name(&comparison->sides[0]),
+                                         side_name(&comparison->sides[1]), row->name, row->phase};
+            for (size_t text = 0; text < sizeof texts / sizeof *texts; text++) {
+                (void)fputs(text ? "," : "", stream);
+                put_csv(texts[text], stream);
+            }
+            const double numbers[] = {(double)row->agents,     (double)row->threads[0],
+                                      (double)row->threads[1], row->speeds[0],
+                                      row->speeds[1],          row->ratio.value,
+                                      row->ratio.low,          row->ratio.high};
+            for (size_t number = 0; number < sizeof numbers / sizeof *numbers; number++) {
+                put_csv_number(numbers[number], stream);
+            }
+            (void)fprintf(stream, ",%s\n", verdict_of(row->ratio));
+        }
+    }
+}
+
+static void add_ratio(json_t *object, const RatioRow *row) {
+    report_add_text(object, "verdict", verdict_of(row->ratio));
+    report_add_figure(object, "ratio", row->ratio.value, "a speed is out of all range");
+    report_add_interval(object, row->ratio, "it needs more rounds");
+    if (row->rounds.count > 0) {
+        json_object_set_new(object, "ratio_samples", report_samples(&row->rounds));
+    }
+}
+
+static json_t *row_json(const RatioRow *row) {
+    json_t *object =
+        json_pack("{ss}", row->kind <= ROW_CREW_SCORE ? "score" : "scenario", row->name);
+    if (row->kind == ROW_PHASE) {
+        report_add_text(object, "phase", row->phase);
+    }
+    if (row->kind > ROW_CREW_SCORE) {
+        report_add_count(object, "agents", (uint64_t)row->agents);
+        json_object_set_new(object, "threads", json_pack("[II]", row->threads[0], row->threads[1]));
+    }
+    json_object_set_new(object, "agents_per_ms", json_pack("[ff]", row->speeds[0], row->speeds[1]));
+    add_ratio(object, row);
+    return object;
+}
+
+static json_t *side_json(const Side *side) {
+    static const char *const kept[] = {"label", "partial",  "machine",
+                                       "build", "settings", "warnings"};
+    json_t *object = json_pack("{so}", "source", report_text(side->source));
+    for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
+        (void)json_object_set(object, kept[i], json_object_get(side->document, kept[i]));
+    }
+    return object;
+}
+
+json_t *render_json(const Comparison *comparisons, size_t count) {
+    json_t *list = json_array();
+    for (const Comparison *comparison = comparisons; comparison < comparisons + count;
+         comparison++) {
+        json_t *object = json_object(), *rows = json_array();
+        add_ratio(object, comparison->rows);
+        json_object_set_new(object, "a", side_json(&comparison->sides[0]));
+        json_object_set_new(object, "b", side_json(&comparison->sides[1]));
+        json_object_set_new(object, "differences", comparison_differences(comparison));
+        for (size_t i = 0; i < comparison->row_count; i++) {
+            json_array_append_new(rows, row_json(&comparison->rows[i]));
+        }
+        json_object_set_new(object, "rows", rows);
+        json_array_append_new(list, object);
+    }
+    return list;
+}

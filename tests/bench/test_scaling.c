@@ -1,0 +1,172 @@
+// Speed-ups, causes and scores, from results whose times are made up.
+#include "measure/scaling.h"
+#include "measure/score.h"
+#include "support/check.h"
+
+static const Machine MACHINE = {
+    .l3_count = 2, .cache_bytes = {0, 1 << 20, 32 << 20}, .cpu_quota = INFINITY};
+
+// A thousand steps of agents, on cores of their own under one cache.
+static Point point(int threads, double sort_ms, double avoid_ms, double serial_ms) {
+    Point made = {.threads = threads,
+                  .result = {.scenario = {.phases = THRONG_PHASE_BIT(THRONG_PHASE_SORT) |
+                                                    THRONG_PHASE_BIT(THRONG_PHASE_AVOID) |
+                                                    THRONG_PHASE_BIT(THRONG_PHASE_SERIAL)},
+                             .footprint = {"", threads, threads, 1, 1, 32 << 20},
+                             .working_set = 1000,
+                             .findings = {.stages = 30},
+                             .agents = 100,
+                             .steps = 10,
+                             .threads = threads},
+                  .yardsticks = {3, 1e-6, 1e10}};
+    const double ms[THRONG_PHASE_COUNT] = {[THRONG_PHASE_SORT] = sort_ms,
+                                           [THRONG_PHASE_AVOID] = avoid_ms,
+                                           [THRONG_PHASE_SERIAL] = serial_ms};
+    for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
+        samples_add(&made.result.phase_ms[phase], ms[phase]);
+        made.result.findings.phases[phase] = (PhaseFindings){.busy = 1, .busiest = 1};
+    }
+    samples_add(&made.result.agents_per_ms, 1000 / (sort_ms + avoid_ms + serial_ms));
+    return made;
+}
+
+TEST(the_serial_fraction_is_the_one_that_was_put_in) {
+    Point base = point(1, 10, 80, 10), eight = point(8, 1.25, 10, 10);
+    const Scaling strong = scaling_of(&(SweepRow){SWEEP_STRONG, &eight, &base}, &MACHINE);
+    CHECK_NEAR(strong.speedup, 100 / 21.25, 1e-9);
+    CHECK_NEAR(strong.efficiency, 100 / 21.25 / 8, 1e-9);
+    CHECK_NEAR(strong.serial_fraction, 0.1, 1e-9);
+    eight.result.agents_per_ms.values[0] = 10 * (0.1 + 0.9 * 8);
+    CHECK_NEAR(scaling_of(&(SweepRow){SWEEP_WEAK, &eight, &base}, &MACHINE).serial_fraction, 0.1,
+               1e-9);
+    assert_true(
+        isnan(scaling_of(&(SweepRow){SWEEP_STRONG, &base, &base}, &MACHINE).serial_fraction));
+    result_release(&base.result);
+    result_release(&eight.result);
+}
+
+TEST(each_boundary_is_named_where_it_is_crossed) {
+    Point from = point(4, 1, 1, 0), to = point(16, 1, 1, 0);
+    const SweepRow row = {SWEEP_STRONG, &to, &from, &from};
+    assert_null(scaling_of(&row, &MACHINE).crosses[0]);
+    to.result.footprint = (Footprint){"", 16, 8, 2, 2, 64 << 20};
+    to.result.working_set = 100 << 20;
+    const Scaling scaling = scaling_of(&row, &MACHINE);
+    const char *const expected[] = {"l2_size", "l3_size", "l3", "numa", "smt"};
+    for (size_t i = 0; i < THR_COUNT(expected); i++) {
+        assert_string_equal(scaling.crosses[i], expected[i]);
+    }
+    assert_null(scaling.crosses[THR_COUNT(expected)]);
+    result_release(&from.result);
+    result_release(&to.result);
+}
+
+static void check_limit(const Point *slow, const Warnings *warnings, ThrongPhase phase,
+                        const char *cause) {
+    Point base = point(1, 20, 80, 0);
+    base.result.working_set = slow->result.working_set;
+    const Limit limit = limit_of(&(SweepRow){SWEEP_STRONG, slow, &base}, &MACHINE, warnings);
+    assert_string_equal(limit.cause, cause);
+    assert_int_equal(limit.phase, phase);
+    result_release(&base.result);
+}
+
+TEST(the_limit_is_the_phase_that_loses_most_and_the_cause_that_fits) {
+    Warnings warnings = {0};
+    Point good = point(4, 5, 21, 0), serial = point(4, 5, 20, 9), slow = point(4, 15, 22, 0);
+    check_limit(&good, &warnings, THRONG_PHASE_AVOID, "none");
+    check_limit(&serial, &warnings, THRONG_PHASE_SERIAL, "serial");
+    check_limit(&slow, &warnings, THRONG_PHASE_SORT, "contention");
+
+    // Each change adds a cause that is more telling than the last.
+    Point changed = slow;
+    changed.result.footprint.l3_count = 2;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "l3");
+    changed.result.footprint.numa_nodes = 2;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "numa");
+    changed.result.working_set = 40 << 20;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "bandwidth");
+    changed.yardsticks.clock_ghz = 2.2;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "clock");
+    changed.result.findings.phases[THRONG_PHASE_SORT].waiting = 1;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "imbalance");
+    changed.yardsticks.barrier_seconds = 2e-4;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "barriers");
+    changed.result.footprint.cores = 2;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "smt");
+    changed.result.footprint.cpus = 2;
+    check_limit(&changed, &warnings, THRONG_PHASE_SORT, "oversubscription");
+
+    warn(&warnings, "steal_time", "some");
+    check_limit(&slow, &warnings, THRONG_PHASE_SORT, "other_load");
+    result_release(&good.result);
+    result_release(&serial.result);
+    result_release(&slow.result);
+}
+
+TEST(the_scores_need_every_workload_verified) {
+    // By model, with a geometric mean of 100.
+    static double speeds[2][MODEL_COUNT] = {{10, 100, 10000, 10}, {30, 300, 30000, 30}};
+    Result results[64];
+    ThrongScenario *scenarios[32];
+    size_t count = 0;
+    for (; SUITE_WORKLOADS[count / 2]; count++) {
+        if (count % 2 == 0) {
+            scenarios[count / 2] = throng_scenario_open(SUITE_WORKLOADS[count / 2], NULL);
+        }
+        const int threads = count % 2 ? 4 : 1;
+        Result *result = &results[count];
+        *result = (Result){.scenario = throng_scenario_info(scenarios[count / 2]),
+                           .phase = WHOLE_STEP,
+                           .crew = {threads, 1},
+                           .footprint = {.cores = 2},
+                           .joules = 8,
+                           .repetitions = 2,
+                           .agents = 10000,
+                           .steps = SUITE_TIMED_STEPS,
+                           .threads = threads,
+                           .verification = VERIFIED};
+        result->agents_per_ms = (Samples){&speeds[count % 2][result_model(result)], 1};
+    }
+    const Crew four = {4, 1};
+    const Scores scores = scores_of(results, count, four);
+    assert_string_equal(scores.refusal, "");
+    assert_string_equal(scores.preset, "tiny");
+    CHECK_NEAR(scores.one_thread.agents_per_ms.value, 100, 1e-9);
+    CHECK_NEAR(scores.all_cores.agents_per_ms.value, 300, 1e-9);
+    CHECK_NEAR(scores.all_cores.per_core, 150, 1e-9);
+    CHECK_NEAR(scores.all_cores.per_joule, 50000, 1e-6);
+
+    CHECK_HAS(scores_of(results, count - 1, four).refusal, "city did not run");
+    results[2].verification = NO_REFERENCE;
+    CHECK_HAS(scores_of(results, count, four).refusal, "plaza-dense is not verified");
+    results[0].scenario.version = 0;
+    CHECK_HAS(scores_of(results, count, four).refusal, "plaza did other work");
+    for (size_t i = 0; i < count / 2; i++) {
+        throng_scenario_close(scenarios[i]);
+    }
+}
+
+TEST(every_preset_has_the_checksum_of_every_workload) {
+    References references = references_load(NULL);
+    for (const char *const *name = SUITE_WORKLOADS; *name; name++) {
+        ThrongScenario *scenario = throng_scenario_open(*name, NULL);
+        const ThrongScenarioInfo info = throng_scenario_info(scenario);
+        // Version 1 of the suite is frozen: a workload that changes needs a new one.
+        assert_true(SUITE_VERSION == 1 && info.version == 1);
+        for (const Preset *preset = PRESETS; preset->name; preset++) {
+            CHECK(references_find(&references, &info,
+                                  preset_agents(preset, model_with_phases(info.phases)),
+                                  SUITE_SETTLE_STEPS + SUITE_TIMED_STEPS),
+                  "%s has no checksum at %s", *name, preset->name);
+        }
+        throng_scenario_close(scenario);
+    }
+    references_release(&references);
+}
+
+RUN_TESTS(CASE(the_serial_fraction_is_the_one_that_was_put_in),
+          CASE(each_boundary_is_named_where_it_is_crossed),
+          CASE(the_limit_is_the_phase_that_loses_most_and_the_cause_that_fits),
+          CASE(the_scores_need_every_workload_verified),
+          CASE(every_preset_has_the_checksum_of_every_workload))

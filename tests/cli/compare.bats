@@ -1,0 +1,107 @@
+#!/usr/bin/env bats
+# Verdicts, on results whose speeds are set by the test.
+# shellcheck disable=SC2016 # jq's variables
+
+load common
+
+# timed FACTOR [FILTER]: the base result with every speed set to 1000 times that, give or take 1%.
+timed() {
+    jq --argjson by "$1" '.warnings = [] | .results[] |= (.agents_per_ms = 1000 * $by
+        | .samples = [(990, 995, 1000, 1000, 1005, 1010) * $by]
+        | .phase_samples[] = [range(6) | 2 / $by])'" | ${2:-.}" "$BATS_FILE_TMPDIR/base.json"
+}
+
+setup_file() {
+    "$THRONG_BUILD/throng" bench plaza circle maze --agents 100 --threads 2 --benchmark_repetitions=1 \
+        --json "$BATS_FILE_TMPDIR/base.json" >/dev/null 2>&1
+}
+
+@test "the verdict is on the score, above the noise of a process" {
+    timed 1 >a.json
+    timed 1.5 >fast.json
+    timed 1.03 >near.json
+    timed 0.8 >slow.json
+    throng compare a.json fast.json near.json slow.json --json out.json >table.txt
+    holds out.json '[.comparisons[].verdict] == ["faster", "no clear difference", "slower"]'
+    holds out.json '.comparisons[0].rows | all((.ratio - 1.5 | fabs) < 1e-6 and .interval[0] < 1.5)
+        and any(.phase == "avoid") and .[0].interval[1] < .[1].interval[1]'
+    grep -q '^verdict: faster. B has 1.500 times the speed of A' table.txt
+}
+
+@test "ghosts weigh as much as all of the walkers" {
+    timed 1 >a.json
+    timed 1 '(.results[] | select(.model == "ghosts") | .agents_per_ms) *= 4' >b.json
+    throng compare a.json b.json --json out.json
+    holds out.json '.comparisons[0].ratio - 2 | fabs < 1e-6'
+}
+
+@test "machines with other core counts are paired, and what differs is listed" {
+    timed 1 >a.json
+    timed 1 '.machine.cpu = "Other" | (.results[] | select(.threads == 2)) |= (.threads = 64 | .agents_per_ms *= 9)' >b.json
+    throng compare a.json b.json --json out.json | grep -q '^differs in machine.cpu: .* -> Other$'
+    holds out.json '.comparisons[0] | (.rows[:3] | map(.ratio * 1000 | round)) == [3000, 1000, 9000]
+        and any(.rows[]; .threads == [2, 64]) and [.differences[].key] == ["machine.cpu", "threads"]'
+}
+
+@test "the gate fails on any slow score, and on less work" {
+    timed 1 >a.json
+    timed 1 '(.results[] | select(.threads == 2) | .agents_per_ms) *= 0.92' >slow.json
+    timed 1 'del(.results[] | select(.scenario == "maze"))' >short.json
+    throng compare a.json slow.json --fail-below 0.9
+    run -1 throng compare a.json slow.json --fail-below 0.95 --csv kept.csv
+    [[ $output == *"0.920, below 0.95"* && -s kept.csv ]]
+    throng compare a.json short.json | grep -q 'left out, such as maze'
+    run -1 throng compare a.json short.json --fail-below 0.5
+}
+
+@test "different or failed work is refused" {
+    timed 1 >a.json
+    timed 1 '.results[].agents = 200' >size.json
+    timed 1 '.results[0].checksum = "0"' >sum.json
+    timed 1 '.results[0].verification = "mismatch"' >failed.json
+    throng run race --agents 100 --json other.json
+    head -c 900 a.json >cut.json
+    refuses "different work in plaza: agents 100 against 200" throng compare a.json size.json --csv out.csv
+    refuses "different work in plaza: checksum" throng compare a.json sum.json
+    refuses "wrong checksum" throng compare a.json failed.json
+    refuses "no workload's whole step is in both" throng compare a.json other.json
+    refuses "truncated" throng compare a.json cut.json
+    refuses "would overwrite an input" throng compare a.json a.json --markdown a.json
+    refuses "needs two result files" throng compare a.json
+}
+
+@test "a label stays text in CSV and Markdown" {
+    timed 1 '.label = "=1+2,\"x\""' >a.json
+    timed 2 '.label = "<b>|*\n# [y](z)"' >b.json
+    throng compare a.json b.json --csv out.csv --markdown out.md
+    [[ $(sed -n 2p out.csv) == "\"'=1+2,\"\"x\"\"\",\"<b>|*" ]]
+    grep -qF -- '- B: &#60;b&#62;\|\* \# \[y\](z), on ' out.md
+    grep -qF '| score |  |  | 1000 | 2000 | 2.000 | ' out.md
+}
+
+# fake NAME FACTOR: a program that logs its call, and answers as a build of that speed would.
+fake() {
+    timed "$2" '.results |= .[:1]' >"$1.json"
+    printf '#!/bin/sh\n[ $1 = list ] && exec throng "$@"\necho %s "$@" >>calls\ncat %s.json\n' "$1" "$1" >"$1"
+    chmod +x "$1"
+}
+
+@test "ab takes turns at going first, and judges by the rounds" {
+    fake old 1
+    fake new 0.95
+    fake same 1.005
+    run -1 throng ab ./old ./new plaza --flags-b '--isa sse2' --fail-below 0.97 --json out.json
+    holds out.json '.comparisons[0] | .verdict == "slower" and .ratio_samples == [range(12) | 0.95]'
+    [[ $(head -n 4 calls | cut -c1-3 | xargs) == 'old new new old' ]]
+    [[ $(grep -c '^new bench .* --isa sse2 --json=- -- plaza$' calls) == 12 && $(grep -c sse2 calls) == 12 ]]
+    throng ab ./old ./same plaza --rounds 6 | grep -q '^verdict: no clear difference'
+}
+
+@test "ab runs real programs, and refuses what is none or does other work" {
+    throng ab throng throng maze --agents 100 --rounds 2 --json out.json
+    holds out.json '.comparisons[0] | (.ratio_samples | length) == 2 and .interval == null'
+    refuses "cannot run it" throng ab throng ./gone
+    refuses "not a throng program" throng ab true throng
+    refuses "did you mean 'plaza'" throng ab throng throng plaze
+    refuses "different work" throng ab throng throng maze --agents 100 --flags-b '--seed 2'
+}

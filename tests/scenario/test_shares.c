@@ -1,0 +1,97 @@
+// Every workload's shares on a large team, counted in agents. The workers take turns on one thread.
+#include "cars/fleet.h"
+#include "ghosts/haunt.h"
+#include "space/grid_sort.h"
+#include "support/check.h"
+#include "throng/scenario.h"
+#include "world/world.h"
+
+#include <stdio.h>
+
+enum {
+    AGENTS_A_WORKER = 2 * THR_CHUNK,
+    // Until then the grid is still finding its rows' height, and its cuts are rough.
+    STEPS = 5,
+};
+
+static void take_turns(void *user, ThrongTask *task, void *context, int count) {
+    (void)user;
+    for (int worker = 0; worker < count; worker++) {
+        task(context, worker);
+    }
+}
+
+// The largest share is what the others wait for.
+static void check_bands(const char *name, const Grid *grid, int workers) {
+    const double mean = (double)grid->count / workers;
+    uint32_t all = 0;
+    for (int worker = 0; worker < workers; worker++) {
+        const Span band = grid->shares[worker].band;
+        const uint32_t agents = thr_grid_find(grid, band.end) - thr_grid_find(grid, band.begin);
+        CHECK(agents <= mean + 4 * sqrt(mean), "%s: worker %d of %d sorts %u, and the mean is %.0f",
+              name, worker, workers, agents, mean);
+        all += agents;
+    }
+    assert_int_equal(all, grid->count);
+}
+
+// What each worker starts with. One that runs out helps the others, which evens out their cost.
+static void check_queues(const char *name, const WorkQueue *queues, int workers, uint32_t chunks) {
+    assert_int_equal(queues[workers - 1].end, chunks);
+    for (int worker = 0; worker < workers; worker++) {
+        const uint32_t own = queues[worker].end - (worker ? queues[worker - 1].end : 0);
+        CHECK(fabs(own - (double)chunks / workers) < 1, "%s: worker %d of %d has %u of %u chunks",
+              name, worker, workers, own, chunks);
+    }
+}
+
+static void check_workload(const char *name, int workers) {
+    ThrongError error;
+    ThrongScenario *scenario = throng_scenario_open(name, &error);
+    char agents[20];
+    const bool only_ghosts = strncmp(name, "maze", strlen("maze")) == 0;
+    (void)snprintf(agents, sizeof agents, "%d",
+                   workers * AGENTS_A_WORKER * (only_ghosts ? ROLES : 1));
+    CHECK_OK(throng_scenario_set(scenario, "scenario.agents", agents, &error), error);
+    const ThrongHostDef host = {.threads = workers, .scheduler = {take_turns}};
+    ThrongWorld *world = throng_scenario_build(scenario, &host, &error);
+    CHECK_OK(world, error);
+    for (int step = 0; step < STEPS; step++) {
+        CHECK_OK(throng_world_step(world, throng_scenario_info(scenario).dt, &error), error);
+    }
+    assert_true(world->crowd.store.count > 0 || world->cars || world->ghosts);
+    if (world->crowd.store.count > 0) {
+        check_bands(name, &world->crowd.store.grid, workers);
+        check_queues(name, world->crowd.queues, workers, thr_chunk_count(world->crowd.store.count));
+    }
+    if (world->cars) {
+        check_bands(name, &world->cars->store.grid, workers);
+        check_queues(name, world->cars->work, workers, thr_chunk_count(world->cars->store.count));
+    }
+    if (world->ghosts) {
+        const uint32_t chunks = world->ghosts->queues[workers - 1].end;
+        assert_true(chunks >= thr_chunk_count(world->ghosts->rows));
+        check_queues(name, world->ghosts->queues, workers, chunks);
+    }
+    throng_world_destroy(world);
+    throng_scenario_close(scenario);
+}
+
+static void check_workloads(int workers) {
+    for (size_t i = 0; throng_builtin_name(i); i++) {
+        check_workload(throng_builtin_name(i), workers);
+    }
+}
+
+TEST(shares_are_even_at_192_threads) {
+    check_workloads(192);
+}
+
+TEST(shares_are_even_at_512_threads) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // it is the same code, and slow here
+#endif
+    check_workloads(512);
+}
+
+RUN_TESTS(CASE(shares_are_even_at_192_threads), CASE(shares_are_even_at_512_threads))
