@@ -40,6 +40,7 @@ typedef struct Meeting {
     uint64_t rank;
     HalfPlane avoid; // gives way where no velocity suits all
     HalfPlane guard; // holds as a wall does
+    const Zone *zone;
 } Meeting;
 
 typedef struct CrossingTally {

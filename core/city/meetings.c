@@ -9,13 +9,18 @@
 #define DANGER_MARGIN 0.33F
 #define DANGER_SECONDS 0.04F
 
+// In m/s, for a walker who is nearer than it should be.
+#define LEAST_RETREAT 0.05F
+
 // Whether the car's side or nose could reach the walker before it has stopped. It turns about its
 // centre, so its tail swings out too.
 static bool is_in_danger(const Zone *zone, Vec2 place, Vec2 half, float radius, float clearance) {
     const float margin = radius + DANGER_MARGIN * clearance + DANGER_SECONDS * zone->speed;
     const float later = place.y - zone->curvature * zone->travel * (place.x - zone->travel / 2);
-    return place.x > -half.x - radius && place.x < half.x + zone->travel + margin &&
-           thr_min(place.y, later) < half.y + margin && thr_max(place.y, later) > -half.y - margin;
+    const Vec2 off = {
+        thr_max(place.x - half.x - zone->travel, 0),
+        thr_max(thr_max(thr_min(place.y, later), -thr_max(place.y, later)) - half.y, 0)};
+    return place.x > -half.x - radius && vec2_dot(off, off) < margin * margin;
 }
 
 static void show_to_car(Zone *zone, float distance, uint32_t id) {
@@ -42,20 +47,20 @@ static HalfPlane guard_against(const Zone *zone, Vec2 place, Vec2 off, float kee
                        thr_min((keep - distance) * per_time, 0)};
 }
 
-// The car is a disc as wide as itself, at the point of its axis that is nearest to the walker. It
-// has full weight, so the walker takes the whole of the change.
-static HalfPlane avoidance_of(const Zone *zone, Body self, Vec2 place, Vec2 half, float keep,
+// The car is an agent at its point that is nearest to the walker. It has full weight, so the walker
+// takes the whole of the change.
+static HalfPlane avoidance_of(const Zone *zone, Vec2 velocity, Vec2 to_car, Vec2 out, float keep,
                               Horizons horizons) {
-    const float end = thr_max(half.x - half.y / 2, 0);
-    const Vec2 nearest =
-        vec2_add_scaled(zone->body.position, zone->body.velocity, thr_clamp(place.x, -end, end));
-    const Encounter meeting = {vec2_sub(nearest, self.position),
-                               vec2_add_scaled(self.velocity, zone->sight, -zone->pace),
-                               half.y + keep};
+    const Encounter meeting = {to_car, vec2_add_scaled(velocity, zone->sight, -zone->pace), keep};
     HalfPlane plane = {.offset = THR_NO_LIMIT};
-    horizons.per_step = horizons.per_wall;
-    if (agent_half_plane(meeting, self.velocity, horizons, &plane)) {
-        plane.offset += plane.offset - vec2_dot(plane.normal, self.velocity);
+    // Within the distance to keep, the only way out is straight away.
+    const float distance = vec2_length(to_car);
+    if (distance <= keep * THR_RANGE_MARGIN) {
+        return (HalfPlane){distance > 1e-6F ? vec2_scale(to_car, -1 / distance) : out,
+                           (keep - distance) * horizons.per_wall + LEAST_RETREAT};
+    }
+    if (agent_half_plane(meeting, velocity, horizons, &plane)) {
+        plane.offset += plane.offset - vec2_dot(plane.normal, velocity);
     }
     return plane;
 }
@@ -85,13 +90,17 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
     const float radius = column_value_or(step->radius, walker, step->def.radius);
     const Vec2 offset = vec2_sub(self.position, zone->body.position);
     const Vec2 place = vec2_in_frame(offset, zone->body.velocity);
-    const Vec2 seen = vec2_in_frame(offset, zone->sight);
+    // Ahead of the car, its nose is taken to be square to its sight: so a walker who avoids it is
+    // out of that sight, even in a bend.
+    const Vec2 seen =
+        vec2_in_frame(vec2_add_scaled(offset, zone->body.velocity, -half.x), zone->sight);
+    const bool ahead = place.x > half.x && seen.x > 0;
 
     if (is_in_danger(zone, place, half, radius, crossing->clearance)) {
         show_to_car(zone, 0, step->id[walker]);
-    } else if (seen.x > half.x + radius && seen.x < zone->sight_length &&
+    } else if (ahead && seen.x < zone->sight_length &&
                fabsf(seen.y) < half.y + radius + SIGHT_MARGIN * crossing->clearance) {
-        show_to_car(zone, seen.x - radius, step->id[walker]);
+        show_to_car(zone, thr_max(half.x + seen.x - radius, 0), step->id[walker]);
     }
     const Vec2 off_car = off_box(place, half, 0), off_stop = off_box(place, half, zone->stop);
     const float apart = vec2_dot(off_car, off_car);
@@ -102,11 +111,16 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
 
     const float keep = radius + crossing->clearance, notice = keep + CROSSING_NOTICE;
     const bool in_range = vec2_dot(off_stop, off_stop) < notice * notice ||
-                          (seen.x > 0 && seen.x < zone->range && fabsf(seen.y) < half.y + notice);
-    if (in_range && crossing->walkers_avoid) {
-        remember(worker, at,
-                 (Meeting){(uint64_t)thr_float_bits(apart) << 32 | zone->id,
-                           avoidance_of(zone, self, place, half, keep, step->horizons),
-                           guard_against(zone, place, off_stop, keep, step->horizons.per_wall)});
+                          (ahead && seen.x < zone->range && fabsf(seen.y) < half.y + notice);
+    if (!in_range || !crossing->walkers_avoid) {
+        return;
     }
+    const Vec2 from_car = ahead ? vec2_turned(off_box(seen, (Vec2){0, half.y}, 0), zone->sight)
+                                : vec2_turned(off_car, zone->body.velocity);
+    const HalfPlane guard = guard_against(zone, place, off_stop, keep, step->horizons.per_wall);
+    remember(worker, at,
+             (Meeting){(uint64_t)thr_float_bits(apart) << 32 | zone->id,
+                       avoidance_of(zone, self.velocity, vec2_scale(from_car, -1), guard.normal,
+                                    keep, step->horizons),
+                       guard, zone});
 }

@@ -1,6 +1,10 @@
 // The walkers' side of a crossing: finding the zones that they are in, and giving way.
 #include "city/crossing.h"
 
+// Walkers go round a car that is slower than this, and wait for a faster one to pass.
+#define STANDING_PACE 1.0F
+#define LEAST_LEAN 0.2F
+
 enum {
     SCREEN_BATCH = 256
 };
@@ -117,6 +121,21 @@ static Vec2 give_way(CrossingWorker *worker, const CrowdStep *step, uint32_t wal
         .max_speed = column_value_or(step->max_speed, walker, step->def.max_speed)});
 }
 
+// What a standing car takes of a walker's speed is turned along its side: the way that the walker
+// leans, or else toward the nearer end.
+static Vec2 round_standing_car(const Meeting *nearest, Vec2 position, Vec2 preferred) {
+    const float lost = half_plane_violation(nearest->guard, preferred);
+    if (nearest->zone->pace > STANDING_PACE || lost <= 0) {
+        return preferred;
+    }
+    const Vec2 along = {-nearest->guard.normal.y, nearest->guard.normal.x};
+    const float lean = vec2_dot(along, preferred);
+    const float way = fabsf(lean) > LEAST_LEAN * vec2_length(preferred)
+                          ? lean
+                          : vec2_dot(along, vec2_sub(position, nearest->zone->body.position));
+    return vec2_add_scaled(preferred, along, way < 0 ? -lost : lost);
+}
+
 void thr_crossing_heed(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
                        CrowdChunk *chunk) {
     worker->met_count = 0;
@@ -128,7 +147,10 @@ void thr_crossing_heed(const Crossing *crossing, CrossingWorker *worker, const C
         const uint32_t at = worker->met[i];
         Vec2 preferred = {chunk->preferred_x[at], chunk->preferred_y[at]};
         if (is_forbidden(worker, at, preferred)) {
-            preferred = give_way(worker, step, chunk->walkers.begin + at, at, preferred, 0);
+            const uint32_t walker = chunk->walkers.begin + at;
+            preferred = round_standing_car(worker->meetings[at],
+                                           step->grid->bodies[walker].position, preferred);
+            preferred = give_way(worker, step, walker, at, preferred, 0);
             chunk->preferred_x[at] = preferred.x;
             chunk->preferred_y[at] = preferred.y;
             // To wait for a car is not to be blocked.

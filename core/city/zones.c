@@ -27,9 +27,9 @@ static void announce(const Crossing *crossing, uint32_t car, float per_radius, Z
     zone->pace = thr_max(speed, crossing->eager[car] ? CLAIMED_PACE : 0);
     zone->stop = speed * (step->dt + speed / (2 * def->braking));
     zone->travel = faster * (step->dt + faster / (2 * def->braking));
-    zone->sight_length = step->shape.size.half.x + 3 * def->traffic.standing_gap +
+    zone->sight_length = 3 * def->traffic.standing_gap +
                          speed * (step->dt + speed / (2 * def->traffic.comfortable_braking));
-    zone->range = step->shape.size.half.x + CROSSING_NOTICE + zone->pace * crossing->horizon;
+    zone->range = CROSSING_NOTICE + zone->pace * crossing->horizon;
     zone->id = step->now[CAR_ID][car];
     atomic_init(&zone->sighted, NOBODY_SIGHTED);
 }
@@ -40,7 +40,8 @@ static Box box_of(const Crossing *crossing, const Zone *zone) {
     const float side = half.y + crossing->walker_radius + crossing->clearance + CROSSING_NOTICE;
     const Vec2 tail = vec2_add_scaled(centre, heading, -half.x);
     const Vec2 halt = vec2_add_scaled(centre, heading, half.x + zone->travel);
-    const Vec2 far = vec2_add_scaled(centre, zone->sight, thr_max(zone->sight_length, zone->range));
+    const Vec2 far = vec2_add_scaled(vec2_add_scaled(centre, heading, half.x), zone->sight,
+                                     thr_max(zone->sight_length, zone->range));
     return box_union(box_union(box_around(tail, side), box_around(halt, side)),
                      box_around(far, side));
 }
