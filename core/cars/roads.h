@@ -78,16 +78,6 @@ static inline Vec2 car_full_lock(const ThrongCarsDef *def) {
     return vec2_from_angle(def->max_steer * THR_RADIANS_PER_DEGREE);
 }
 
-static inline float traffic_per_comfort(const ThrongTrafficDef *def) {
-    return 0.5F / sqrtf(def->comfortable_acceleration * def->comfortable_braking);
-}
-
-// The Intelligent Driver Model's, behind something that the car is closing on.
-static inline float traffic_wanted_gap(const ThrongTrafficDef *def, float speed, float closing,
-                                       float per_comfort) {
-    return def->standing_gap + thr_max(speed * (def->headway + closing * per_comfort), 0);
-}
-
 // The sizes of a road that follow from the size of its cars.
 typedef struct RoadScale {
     float slot;           // the length of lane that a standing car takes

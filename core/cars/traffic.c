@@ -296,8 +296,9 @@ static float crowding(const CarStep *step, RayHit hit, uint32_t car, float per_c
     const float speed = car_float(step, CAR_SPEED, car);
     const float closing =
         speed - (layer == THRONG_LAYER_VEHICLES ? car_float(step, CAR_SPEED, hit.row) : 0);
-    return traffic_wanted_gap(&step->def.traffic, speed, closing, per_comfort) /
-           thr_max(hit.distance - step->shape.size.half.x, 0.01F);
+    const float wanted = step->def.traffic.standing_gap +
+                         thr_max(speed * (step->def.traffic.headway + closing * per_comfort), 0);
+    return wanted / thr_max(hit.distance - step->shape.size.half.x, 0.01F);
 }
 
 static float wanted_speed(const CarStep *step, const CarChunk *chunk, uint32_t car, uint32_t at) {
@@ -316,7 +317,7 @@ static float wanted_speed(const CarStep *step, const CarChunk *chunk, uint32_t c
 static void drive(const CarStep *step, CarChunk *chunk) {
     const ThrongCarsDef def = step->def;
     const float comfort = def.traffic.comfortable_braking;
-    const float per_comfort = traffic_per_comfort(&def.traffic);
+    const float per_comfort = 0.5F / sqrtf(def.traffic.comfortable_acceleration * comfort);
     const Vec2 lock = car_full_lock(&def);
     const float least_radius = def.wheelbase * lock.x / lock.y,
                 feeler_gain = FEELER_GAIN / def.feeler_length;

@@ -17,6 +17,8 @@ enum {
 
 // A walker minds a car from this far outside the distance that it keeps from it.
 #define CROSSING_NOTICE 1.5F
+// Walkers go round a car that is slower than this, and wait for a faster one to pass.
+#define CROSSING_STANDING_PACE 1.0F
 
 typedef struct Zone {
     Body body;

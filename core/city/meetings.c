@@ -65,6 +65,21 @@ static HalfPlane avoidance_of(const Zone *zone, Vec2 velocity, Vec2 to_car, Vec2
     return plane;
 }
 
+// Ahead of a moving car, the velocity obstacle is that of its whole nose, with an edge from each
+// corner. The walker keeps outside the one on whose side it would be as the nose came by. `seen` is
+// more than `keep` from the nose.
+static HalfPlane avoidance_ahead(const Zone *zone, Vec2 velocity, Vec2 seen, float half_width,
+                                 float keep) {
+    const Vec2 own = vec2_in_frame(velocity, zone->sight);
+    const float side = seen.y * thr_max(zone->pace - own.x, 0) + own.y * seen.x < 0 ? -1.0F : 1.0F;
+    const Vec2 from_corner = {seen.x, side * seen.y - half_width};
+    const float squared = vec2_dot(from_corner, from_corner);
+    const Vec2 turn = {keep, sqrtf(thr_max(squared - keep * keep, 0))};
+    const Vec2 normal = vec2_scale(vec2_turned(from_corner, turn), 1 / squared);
+    return (HalfPlane){vec2_turned((Vec2){normal.x, side * normal.y}, zone->sight),
+                       normal.x * zone->pace};
+}
+
 // Keeps a walker's meetings in order, so that the grids' order never shows.
 static void remember(CrossingWorker *worker, uint32_t at, Meeting meeting) {
     Meeting *list = worker->meetings[at];
@@ -118,9 +133,11 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
     const Vec2 from_car = ahead ? vec2_turned(off_box(seen, (Vec2){0, half.y}, 0), zone->sight)
                                 : vec2_turned(off_car, zone->body.velocity);
     const HalfPlane guard = guard_against(zone, place, off_stop, keep, step->horizons.per_wall);
+    const HalfPlane avoid =
+        ahead && zone->pace > CROSSING_STANDING_PACE && vec2_dot(from_car, from_car) > keep * keep
+            ? avoidance_ahead(zone, self.velocity, seen, half.y, keep)
+            : avoidance_of(zone, self.velocity, vec2_scale(from_car, -1), guard.normal, keep,
+                           step->horizons);
     remember(worker, at,
-             (Meeting){(uint64_t)thr_float_bits(apart) << 32 | zone->id,
-                       avoidance_of(zone, self.velocity, vec2_scale(from_car, -1), guard.normal,
-                                    keep, step->horizons),
-                       guard, zone});
+             (Meeting){(uint64_t)thr_float_bits(apart) << 32 | zone->id, avoid, guard, zone});
 }

@@ -1,8 +1,7 @@
 // The walkers' side of a crossing: finding the zones that they are in, and giving way.
 #include "city/crossing.h"
 
-// Walkers go round a car that is slower than this, and wait for a faster one to pass.
-#define STANDING_PACE 1.0F
+// The share of its speed from which a walker counts as leaning one way along a car.
 #define LEAST_LEAN 0.2F
 
 enum {
@@ -125,7 +124,7 @@ static Vec2 give_way(CrossingWorker *worker, const CrowdStep *step, uint32_t wal
 // leans, or else toward the nearer end.
 static Vec2 round_standing_car(const Meeting *nearest, Vec2 position, Vec2 preferred) {
     const float lost = half_plane_violation(nearest->guard, preferred);
-    if (nearest->zone->pace > STANDING_PACE || lost <= 0) {
+    if (nearest->zone->pace > CROSSING_STANDING_PACE || lost <= 0) {
         return preferred;
     }
     const Vec2 along = {-nearest->guard.normal.y, nearest->guard.normal.x};

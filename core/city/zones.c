@@ -2,7 +2,9 @@
 #include "city/crossing.h"
 
 // A car that wants to go is reckoned to move at least this fast, so walkers let it through.
-#define CLAIMED_PACE 3.0F
+#define CLAIMED_PACE 5.0F
+// It means to stop this many metres short of a walker.
+#define WALKER_GAP 0.5F
 // It wants to where it would use this share of its comfortable acceleration.
 #define EAGER_SHARE 0.25F
 // Its sight is along the chord of its length and this many seconds of travel.
@@ -64,17 +66,13 @@ void thr_crossing_announce(void *context, int worker) {
     crossing->workers[worker].zone_reach = reach + RAY_MARGIN;
 }
 
-// The Intelligent Driver Model's, for something that stands `distance` from the car's centre.
+// For a walker `distance` from the car's centre: no more speed than lets it stop short in comfort.
 static float pedal_for(const CarStep *step, float speed, float distance) {
-    const ThrongTrafficDef *traffic = &step->def.traffic;
-    const float gap = distance - step->shape.size.half.x;
-    if (gap <= 0) {
-        return -1;
-    }
-    const float crowded = traffic_wanted_gap(traffic, speed, speed, traffic_per_comfort(traffic)) /
-                          thr_max(gap, 0.01F);
-    const float change = traffic->comfortable_acceleration * (1 - crowded * crowded);
-    return thr_max(change / (change > 0 ? step->def.acceleration : step->def.braking), -1);
+    const ThrongCarsDef *def = &step->def;
+    const float room = distance - step->shape.size.half.x - WALKER_GAP - speed * step->dt;
+    const float safe = sqrtf(2 * def->traffic.comfortable_braking * thr_max(room, 0));
+    const float change = (safe - speed) / step->dt;
+    return safe > 0 ? thr_max(change / (change > 0 ? def->acceleration : def->braking), -1) : -1;
 }
 
 void thr_crossing_brake(const Crossing *crossing, CrossingWorker *worker, CarChunk *chunk) {

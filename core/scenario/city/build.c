@@ -8,7 +8,7 @@
 // Wide enough that a destination on a pavement does not jam.
 #define ARRIVAL_RADIUS 3.0F
 // Sizes the crowd on a map where the mix has no cars to go by.
-#define AGENTS_PER_CAR 20
+#define AGENTS_PER_CAR 25
 
 static bool check_keys(const Build *build) {
     const Settings *settings = build->settings;

@@ -16,7 +16,7 @@ static const Key KEYS[] = {
 };
 
 static void set_defaults(Settings *settings) {
-    settings->city = (CitySettings){throng_default_city_def(), 80, 5, 15};
+    settings->city = (CitySettings){throng_default_city_def(), 80, 4, 16};
 }
 
 static bool check(const Settings *settings, ThrongError *error) {
