@@ -16,7 +16,7 @@ enum {
 typedef struct RowReading {
     Table *table;
     const ColumnSpec *columns;
-    size_t column_count;
+    uint32_t present; // a bit for each column that is read
     TableHeader header;
     ThrongError *error;
     bool failed;
@@ -154,7 +154,8 @@ static bool keep_row(RowReading *reading) {
                           "the separators of empty cells",
                           reading->field, reading->header.named_fields);
     }
-    for (size_t i = 0; i < reading->column_count; i++) {
+    for (uint32_t left = reading->present; left; left &= left - 1) {
+        const int i = __builtin_ctz(left);
         const ColumnSpec *column = &reading->columns[i];
         bool empty = isnan(reading->cells[i]);
         if (empty && column->use == COLUMN_REQUIRED) {
@@ -165,9 +166,7 @@ static bool keep_row(RowReading *reading) {
                               "only one of %s and %s is given; give both or neither",
                               column[-1].name, column->name);
         }
-        if (table->slot[i] >= 0) {
-            table->values[table->rows * table->width + (size_t)table->slot[i]] = reading->cells[i];
-        }
+        table->values[table->rows * table->width + (size_t)table->slot[i]] = reading->cells[i];
     }
     table->lines[table->rows++] = reading->line;
     return true;
@@ -185,8 +184,8 @@ static void begin_row(RowReading *reading, uint32_t line) {
     reading->any_text = reading->in_comment = false;
     reading->line = line;
     reading->field = 0;
-    for (size_t i = 0; i < reading->column_count; i++) {
-        reading->cells[i] = NAN;
+    for (uint32_t left = reading->present; left; left &= left - 1) {
+        reading->cells[__builtin_ctz(left)] = NAN;
     }
 }
 
@@ -197,6 +196,16 @@ static bool may_be_a_row(const char *comment, const TableHeader *header) {
         cells++;
     }
     return header->column_of_field[0] < 0 && cells >= header->named_fields;
+}
+
+// Most rows have no quotes, and need no more of a parser than this.
+static void take_plain_row(RowReading *reading, char *line) {
+    for (char *end = NULL; (end = strchr(line, reading->header.separator)); line = end + 1) {
+        *end = '\0';
+        take_cell(line, (size_t)(end - line), reading);
+    }
+    take_cell(line, strlen(line), reading);
+    end_row('\n', reading);
 }
 
 static bool read_rows(Text *text, RowReading *reading) {
@@ -218,6 +227,10 @@ static bool read_rows(Text *text, RowReading *reading) {
         }
         if (!reading->open) {
             begin_row(reading, text->line);
+            if (!strchr(line, '"')) {
+                take_plain_row(reading, line);
+                continue;
+            }
         }
         size_t length = strlen(line);
         line[length++] = '\n';
@@ -239,10 +252,12 @@ static bool read_rows(Text *text, RowReading *reading) {
     return !reading->failed || THR_FAIL_AT(reading->error, "%s:%u", text->path, reading->line);
 }
 
-static void choose_slots(Table *table, const TableHeader *header) {
+static void choose_slots(Table *table, RowReading *reading) {
+    const TableHeader *header = &reading->header;
     for (size_t field = 0; field < header->fields; field++) {
         if (header->column_of_field[field] >= 0) {
             table->slot[header->column_of_field[field]] = (int)table->width++;
+            reading->present |= 1U << header->column_of_field[field];
         }
     }
 }
@@ -292,11 +307,10 @@ bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, s
     if (!thr_table_read_text(&text, path, host, error)) {
         return false;
     }
-    RowReading reading = {
-        .table = table, .columns = columns, .column_count = count, .error = error};
+    RowReading reading = {.table = table, .columns = columns, .error = error};
     bool read = thr_table_find_header(&text, columns, count, host, &reading.header, error);
     if (read) {
-        choose_slots(table, &reading.header);
+        choose_slots(table, &reading);
         read = thr_table_make_room(table, &text, &host->allocator, error) &&
                read_rows(&text, &reading);
     }

@@ -122,6 +122,8 @@ static bool settle_lines(Text *text, size_t size, ThrongError *error) {
     }
     end -= end > in && end[-1] == '\x1A'; // DOS's end-of-file mark
     text->next = in;
+    const size_t length = (size_t)(end - in);
+    in += memchr(in, '\r', length) || memchr(in, '\0', length) ? 0 : length;
     char *out = in;
     uint32_t line = 1;
     for (; in < end; in++) {

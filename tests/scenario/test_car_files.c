@@ -67,6 +67,9 @@ static void check_note(const char *xml, const char *part) {
 TEST(the_same_road_is_read_from_every_exporter) {
     static const char *const files[] = {
         "<osm>" WEST EAST WAY "</osm>",
+        "\n <?xml version='1.0' encoding='UTF-8'?><osm><note>Stra\xDF"
+        "e</note>" WEST EAST WAY "</osm>",
+        "<?xml version='1.0' encoding='utf-16'?><osm>" WEST EAST WAY "</osm>",
         "\xEF\xBB\xBF<?xml version='1.0'?>\r\n<osm><bounds minlat='0' maxlat='1'/>" WAY EAST WEST
             WEST "</osm>",
         "<osm><way><nd ref='1' lat='60' lon='10'/><nd ref='2' lat='60' lon='10.01'/>" ROAD

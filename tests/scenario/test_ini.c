@@ -21,6 +21,8 @@ TEST(every_ordinary_way_of_saving_reads_the_same) {
         "[scenario]\ragents: 2e3\r[crowd]\rradius: 3e-1\rsidestep: false\r",
         ";a\n[ Scenario ] # b\n  Agents = 2000 ; c\n[CROWD]\n\tradius = 0,3\n\tsidestep = OFF\n",
         "[crowd]\nradius = \"0.3\"\n[scenario]\nagents =\xC2\xA0'2000'\n[crowd]\nsidestep = 0\n",
+        "Trial 3: the hall\n\n[scenario]\n// a\nagents = 2000\n\xEF\xBB\xBF[crowd]\nradius = "
+        "0.3\nsidestep = off\n",
     };
     for (size_t i = 0; i < THR_COUNT(files); i++) {
         write_file(SCENE.scenario, files[i]);
@@ -58,9 +60,12 @@ TEST(long_lines_are_not_cut) {
 TEST(paths_are_relative_to_the_file) {
     write_file("my town/caf\xC3\xA9/a#1.csv", "x,y\n4,5\n");
     write_file("my town/scene.ini", "[crowd]\nagents_file = caf\xC3\xA9\\a#1.csv\n");
-    ThrongWorld *world = launch((Launch){"my town/scene.ini"});
-    CHECK_NEAR(walker_of(world, 0).y, 5, 0);
-    throng_world_destroy(world);
+    write_file("my town/ansi.ini", "[crowd]\r\nagents_file = caf\xE9\\a#1.csv\r\n");
+    for (int ansi = 0; ansi < 2; ansi++) {
+        ThrongWorld *world = launch((Launch){ansi ? "my town/ansi.ini" : "my town/scene.ini"});
+        CHECK_NEAR(walker_of(world, 0).y, 5, 0);
+        throng_world_destroy(world);
+    }
 }
 
 TEST(a_bad_file_is_refused_by_line_and_cause) {
@@ -77,6 +82,7 @@ TEST(a_bad_file_is_refused_by_line_and_cause) {
         {"[crowd]\nmax_neighbors = 33\n", ":2:", "from 0 to 32"},
         {"[crowd]\nsidestep = maybe\n", ":2:", "on or off"},
         {"[crowd]\nradius = 1\nradius = 2\n", ":3:", "already set on line 2"},
+        {"Radius 1\n[crowd]\nspeed = 1\n", ":1:", "neither"},
         {"[crowd]\nradius 1\n", ":2:", "neither '[section]' nor 'key = value'"},
         {"[crowd\nradius = 1\n", ":1:", "neither"},
         {"[crowd] radius = 1\n", ":1:", "neither"},

@@ -17,6 +17,7 @@ TEST(rows_count_down_and_only_the_open_letters_are_open) {
     static const char *const maps[] = {
         HEADER(2, 4) ".GS@\nOTW.\n",
         "\xEF\xBB\xBFtype octile\r\nWidth 4\r\nHeight\t2\r\nmap\r\n.GS@  \r\nOTW.\r\n\r\n",
+        "Map of my town\ntype: octile\nheight = 2 # rows\nwidth: 4\nmap\n# north\n.GS@ # a\n\nOTW.",
     };
     for (size_t i = 0; i < THR_COUNT(maps); i++) {
         ThrongWorld *world = launch(on_map(maps[i], "x,y\n3.5,0.5\n"));
@@ -32,6 +33,8 @@ TEST(a_bad_map_is_refused_by_line_and_cause) {
     static const char *const cases[][3] = {
         {HEADER(2, 3) "...\n..\n", "town.map:6:", "has 2 cells"},
         {HEADER(2, 3) "...\n.x.\n", "town.map:6:", "unknown letter 'x' in column 2"},
+        {HEADER(2, 3) "###\n...\n", "town.map:5:", "unknown letter '#' in column 1"},
+        {"height 1\nwidht 1\nmap\n.\n", "town.map:2:", "found 'widht'"},
         {HEADER(2, 3) "...\n", "town.map:5:", "ends after 1 of its 2 rows"},
         {HEADER(1, 3) "...\n...\n", "town.map:6:", "more rows"},
         {HEADER(60000, 60000) "...\n", "town.map:5:", "has 3 cells"},
@@ -96,7 +99,24 @@ TEST(a_crowd_too_large_for_the_map_is_refused) {
     check_refusal((Launch){"streets", "scenario.map=town.map"}, "town.map", "no open cell");
 }
 
-RUN_TESTS(CASE(rows_count_down_and_only_the_open_letters_are_open),
+TEST(routes_that_would_not_fit_in_memory_are_refused) {
+    FILE *file = create_file("wide.map");
+    (void)fputs(HEADER(100, 100), file);
+    for (int i = 0; i < 100 * 101; i++) {
+        (void)fputc(i % 101 < 100 ? '.' : '\n', file);
+    }
+    assert_int_equal(fclose(file), 0);
+    Launch plan = {"streets", "scenario.map=wide.map scenario.agents=9 crowd.destinations=40",
+                   .threads = 4, .memory_limit = 700000};
+    throng_world_destroy(launch(plan));
+    plan.memory_limit = 400000;
+    ThrongError error;
+    CHECK_REFUSED(try_launch(plan, &error), error, "routes to 40 destinations on this map need");
+    assert_int_equal(error.status, THRONG_OUT_OF_MEMORY);
+}
+
+RUN_TESTS(CASE(routes_that_would_not_fit_in_memory_are_refused),
+          CASE(rows_count_down_and_only_the_open_letters_are_open),
           CASE(a_bad_map_is_refused_by_line_and_cause),
           CASE(a_walker_that_cannot_be_there_or_get_there_is_refused),
           CASE(a_walker_takes_the_long_way_to_a_goal_just_behind_a_wall),

@@ -1,5 +1,7 @@
 // CSV tables, as spreadsheets save them and as they go wrong.
+#include "scenario/number.h"
 #include "support/check.h"
+#include "support/dice.h"
 #include "support/files.h"
 #include "support/worlds.h"
 
@@ -22,6 +24,10 @@ TEST(every_ordinary_way_of_saving_reads_the_same) {
         "\n\n",
         "# x,y,radius\n1.5,-2,0.25\n3,4,0.5\n",
         ",x,y,name,radius\n0,1.5,-2,\"Ann, \"\"A\"\"\nof two lines\",\n1,3,4,Bo,0.5\n",
+        "x,y,radius # in metres\n// a\n1.5,-2,0.25 # b, c\n; d\n### e\n#####\n3,4,0.5,# f\n",
+        "x,y,radius\n1.5,-2, # none\n\xEF\xBB\xBF"
+        "3,4\xE2\x80\xAF,0.5\n",
+        "room,x,y,radius\nNo. #5,1.5,-2,\nhall # 2,3,4,0.5\n",
     };
     for (size_t i = 0; i < THR_COUNT(tables); i++) {
         ThrongWorld *world = launch(with_agents(tables[i]));
@@ -57,6 +63,44 @@ TEST(extra_columns_are_named_in_a_note) {
     CHECK_HAS(notes, "agents.csv:1: skipping extra columns: 'team'");
 }
 
+TEST(points_that_could_mark_thousands_get_a_note) {
+    static const char *const tables[] = {"x;y\n1.250;2\n", "x;y\n1.250;0.5\n", "x,y\n1.250,2\n"};
+    for (size_t i = 0; i < THR_COUNT(tables); i++) {
+        char notes[2048] = "";
+        Launch plan = with_agents(tables[i]);
+        plan.notes = notes;
+        throng_world_destroy(launch(plan));
+        assert_int_equal(strstr(notes, "agents.csv:2: reading each point") != NULL, i == 0);
+    }
+}
+
+TEST(switches_and_masks_are_read_as_programs_write_them) {
+    ThrongWorld *world = launch(with_agents("x,y,enabled,group\n0,0,1.0,0xFFFFFFFF\n1,0,0.0,0x1f\n"
+                                            "2,0,TRUE,6\n3,0,No,\n4,0,on,2.0\n"));
+    static const uint32_t groups[] = {UINT32_MAX, 31, 6, 1, 2};
+    for (size_t id = 0; id < THR_COUNT(groups); id++) {
+        assert_int_equal(walker_of(world, id).avoidance.enabled, id % 2 == 0);
+        assert_int_equal(walker_of(world, id).avoidance.group, groups[id]);
+    }
+    throng_world_destroy(world);
+}
+
+TEST(numbers_are_rounded_as_the_c_library_rounds_them) {
+    Dice dice = {1};
+    for (int i = 0; i < 100000; i++) {
+        // Some lie halfway between two doubles, or next to that.
+        const uint64_t halfway = (dice_bits(&dice) >> 10 | 1) << dice_below(&dice, 10);
+        const uint64_t units =
+            i % 2 ? dice_bits(&dice) >> dice_below(&dice, 64) : halfway + dice_below(&dice, 3) - 1;
+        char text[NUMBER_ROOM];
+        (void)snprintf(text, sizeof text, "%s%llue-%u", i % 3 ? "" : "-", (unsigned long long)units,
+                       i % 4 ? dice_below(&dice, 24) : 0);
+        Number number;
+        CHECK(thr_scan_number(text, &number) && number.value == strtod(text, NULL), "misread: %s",
+              text);
+    }
+}
+
 TEST(a_count_takes_the_first_rows) {
     Launch plan = with_agents("x,y\n1,1\n2,2\n3,3\n");
     plan.settings = "scenario.agents=2";
@@ -75,6 +119,12 @@ TEST(a_bad_table_is_refused_by_line_and_cause) {
         {"x,y,radius\n1,2,1\n\n3,4,-1\n", "agents.csv:4:", "radius is -1"},
         {"x,y,speed\n1,2,1e300\n", "agents.csv:2:", "speed is"},
         {"name,x,y\n# all, now\n#1,1,2\n", "agents.csv:3:", "a comment or a row"},
+        {"x,y\n####,2\n", "agents.csv:2:", "x is '####'"},
+        {"x,y,radius\n1,2,#REF!\n", "agents.csv:2:", "radius is '#REF!'"},
+        {"x,y,radius\n1,2 # a,3\n", "agents.csv:2:", "2 of the header's 3"},
+        {"x,y\n0x10,2\n", "agents.csv:2:", "x is '0x10'"},
+        {"x,y,group\n1,2,0x100000000\n", "agents.csv:2:", "group is '0x1"},
+        {"x,y,enabled\n1,2,0.5\n", "agents.csv:2:", "enabled is '0.5'"},
         {"x,y\n1,\n", "agents.csv:2:", "y is empty"},
         {"x,y,vx\n1,2,0\n1,2", "agents.csv:3:", "cut short"},
         {"x,y\n1,5,2,5\n", "agents.csv:2:", "more cells"},
@@ -123,6 +173,9 @@ TEST(walls_are_read_and_checked_like_walkers) {
 
 RUN_TESTS(CASE(every_ordinary_way_of_saving_reads_the_same), CASE(every_column_reaches_its_field),
           CASE(extra_columns_are_named_in_a_note), CASE(a_count_takes_the_first_rows),
+          CASE(points_that_could_mark_thousands_get_a_note),
+          CASE(switches_and_masks_are_read_as_programs_write_them),
+          CASE(numbers_are_rounded_as_the_c_library_rounds_them),
           CASE(a_bad_table_is_refused_by_line_and_cause),
           CASE(a_fault_deep_in_a_table_is_placed_on_its_line),
           CASE(walls_are_read_and_checked_like_walkers))

@@ -11,7 +11,8 @@ ThrongWorld *world_of(ThrongWorldDef def, const ThrongWalker *walkers, size_t co
 }
 
 static void keep_note(void *user, const char *message) {
-    (void)snprintf(user, 2048, "%s", message);
+    const size_t used = strlen(user);
+    (void)snprintf((char *)user + used, 2048 - used, "%s\n", message);
 }
 
 static bool apply_settings(ThrongScenario *scenario, const char *settings, ThrongError *error) {
