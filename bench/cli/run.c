@@ -46,6 +46,9 @@ static void simulate(Host *host, ThrongWorld *world, Result *result, const Outpu
         warn(&host->warnings, "counters",
              "reading the counters slowed these steps; 'throng bench --counters' times others");
     }
+    if (page) {
+        warn(&host->warnings, "replay", "keeping what the page shows slowed these steps");
+    }
     replay_end(replay);
 }
 

@@ -3,6 +3,7 @@
 #include "machine/kernel_files.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -94,7 +95,7 @@ static void *allocate(void *user, size_t size, size_t alignment) {
     if (size > budget->limit) {
         return NULL;
     }
-    if ((budget->used += size) > budget->limit ||
+    if (atomic_fetch_add(&budget->used, size) + size > budget->limit ||
         take(&block, huge ? HUGE_PAGE : alignment, size) != 0) {
         budget->used -= size;
         return NULL;

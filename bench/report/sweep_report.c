@@ -82,12 +82,12 @@ static json_t *balance_json(const Result *result) {
     for (int phase = 0; phase < THRONG_PHASE_COUNT; phase++) {
         const PhaseFindings *found = &result->findings.phases[phase];
         if (result_has_phase(result, phase)) {
-            json_t *object = json_object();
-            report_add_figure(object, "imbalance", phase_imbalance(found),
+            json_t *figures = json_object();
+            report_add_figure(figures, "imbalance", phase_imbalance(found),
                               "no worker was busy in it");
-            report_add_figure(object, "waiting", phase_waiting_share(found), "it took no time");
-            json_object_set_new(object, "waiting_ms", json_real(1e3 * found->waiting));
-            json_object_set_new(balance, throng_phase_name((ThrongPhase)phase), object);
+            report_add_figure(figures, "waiting", phase_waiting_share(found), "it took no time");
+            json_object_set_new(figures, "waiting_ms", json_real(1e3 * found->waiting));
+            json_object_set_new(balance, throng_phase_name((ThrongPhase)phase), figures);
         }
     }
     return balance;
