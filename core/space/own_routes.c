@@ -1,5 +1,6 @@
 #include "space/own_routes.h"
 
+#include "base/error.h"
 #include "space/corner_search.h"
 
 #define PURPOSE "the walkers' own routes"
@@ -60,8 +61,22 @@ static void survey_share(void *context, int index) {
     }
 }
 
+static bool check_memory(OwnRoutes *own, size_t limit, ThrongError *error) {
+    Slab slab = {0};
+    lay_out_workers(&slab, own);
+    if (limit && slab.used > limit) {
+        thr_set_error(error, THRONG_OUT_OF_MEMORY,
+                      "searching this map's %u corners on %d threads needs %.2f GB of memory, and "
+                      "%.2f GB is free; use fewer threads or a smaller map",
+                      own->corners.count, own->worker_count, (double)slab.used / 1e9,
+                      (double)limit / 1e9);
+        return false;
+    }
+    return true;
+}
+
 static OwnRoutes *create(const ThrongAllocator *allocator, const TileMap *map, Team team,
-                         ThrongError *error) {
+                         size_t memory_limit, ThrongError *error) {
     Block block = {0};
     if (!thr_block_allocate(&block, allocator, sizeof(OwnRoutes), PURPOSE, error)) {
         return NULL;
@@ -69,6 +84,7 @@ static OwnRoutes *create(const ThrongAllocator *allocator, const TileMap *map, T
     OwnRoutes *own = block.data;
     *own = (OwnRoutes){.worker_count = team.workers, .block = block};
     if (!thr_corners_build(&own->corners, allocator, map, team, error) ||
+        !check_memory(own, memory_limit, error) ||
         !thr_slab_allocate(&own->worker_block, allocator, lay_out_workers, own, PURPOSE, error)) {
         thr_own_routes_destroy(own);
         return NULL;
@@ -79,7 +95,8 @@ static OwnRoutes *create(const ThrongAllocator *allocator, const TileMap *map, T
 
 bool thr_own_routes_prepare(Routes *routes, const ThrongAllocator *allocator, const TileMap *map,
                             Team team, uint32_t walkers, ThrongError *error) {
-    OwnRoutes *own = routes->own ? routes->own : create(allocator, map, team, error);
+    OwnRoutes *own =
+        routes->own ? routes->own : create(allocator, map, team, routes->memory_limit, error);
     routes->own = own;
     if (!own || walkers <= own->memo_count) {
         return own != NULL;

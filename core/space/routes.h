@@ -43,7 +43,7 @@ typedef struct Routes {
     Route whole_map;     // the frame of the walkers' own routes
     OwnRoutes *own;      // NULL until some walker has one
     bool current;        // no destination has been marked since they were built
-    size_t memory_limit; // of the fields and their making; 0 for none
+    size_t memory_limit; // for fields, or for searches; 0 for none
     Block block, field_block;
 } Routes;
 

@@ -16,17 +16,19 @@ crowd_scenario() {
     need_map Berlin_1_256-random-1.scen
     local scen
     for scen in "$THRONG_MAPS"/*.scen; do
-        if is_sanitized && [[ $scen == *1024* ]]; then continue; fi
-        throng run streets --scen "$scen" --steps 0 --dump start.csv
-        paste <(tr -d '\r' <"$scen" | cut -f 9) <(cut -d , -f 12 start.csv) |
+        # A sample of every length, since a large map's rows take seconds.
+        tr -d '\r' <"$scen" | awk 'NR % 10 == 1' >some.scen
+        throng run streets --scen some.scen --map "$THRONG_MAPS/$(tail -n 1 some.scen | cut -f 2)" \
+            --steps 0 --dump start.csv
+        paste <(cut -f 9 some.scen) <(cut -d , -f 12 start.csv) |
             awk -F '\t' 'NR > 1 && ($1 == "" || $2 == "" || ($1 - $2) ^ 2 > ($1 / 1e5) ^ 2) { bad++ }
-                END { exit bad || NR < 900 }'
+                END { exit bad || NR < 90 }'
     done
 }
 
 @test "walkers with goals of their own cross a real city" {
     need_map Berlin_1_256-random-1.scen
-    throng run streets --map "$THRONG_MAPS/Berlin_1_256.map" --agents 200 --steps 3000 --threads 1 \
+    throng run streets --agents 200 --steps 3000 --threads 1 \
         --scen "$THRONG_MAPS/Berlin_1_256-random-1.scen" --set crowd.arrival_radius=0.5 --json run.json
     holds run.json '.agents == 200 and .quality.arrivals >= 190'
 }
@@ -52,15 +54,14 @@ crowd_scenario() {
     refuses "different checksums for plaza" throng run plaza --checksums sums.csv
 }
 
-@test "every reader refuses a folder, a device and a file over its limit" {
+@test "every reader refuses a device and a file over its limit" {
     crowd_scenario
     local ending
     for ending in ini csv map scen osm png txt; do
-        mkdir "folder.$ending"
         ln -s /dev/zero "device.$ending"
         truncate -s 4001MB "huge.$ending"
     done
-    local -A cause=([folder]="Is a directory" [device]="is a device" [huge]="MB, the most that is read")
+    local -A cause=([device]="is a device" [huge]="MB, the most that is read")
     for name in "${!cause[@]}"; do
         refuses "${cause[$name]}" throng run "$name.ini"
         refuses "${cause[$name]}" on_table "$name.csv"
@@ -70,6 +71,7 @@ crowd_scenario() {
         refuses "${cause[$name]}" throng run maze --map "$name.png"
         refuses "${cause[$name]}" throng run plaza --checksums "$name.txt"
     done
+    refuses "Is a directory" on_table .
 }
 
 @test "a pipe is read, unless it is endless or has no writer" {

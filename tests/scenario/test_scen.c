@@ -119,7 +119,17 @@ TEST(a_scenario_that_cannot_take_the_rows_says_why) {
     }
 }
 
-RUN_TESTS(CASE(every_ordinary_way_of_saving_reads_the_same),
+TEST(searches_that_would_not_fit_in_memory_are_refused) {
+    Launch plan = with_rows(ROW("0\t0\t3\t2"));
+    plan.memory_limit = 2000;
+    throng_world_destroy(launch(plan));
+    plan.threads = 4;
+    ThrongError error;
+    CHECK_REFUSED(try_launch(plan, &error), error, "4 corners on 4 threads");
+}
+
+RUN_TESTS(CASE(searches_that_would_not_fit_in_memory_are_refused),
+          CASE(every_ordinary_way_of_saving_reads_the_same),
           CASE(the_dump_has_the_route_length_in_cells_and_reads_back),
           CASE(walkers_that_share_a_start_part_and_arrive),
           CASE(the_map_is_the_one_given_or_else_beside_the_file),
