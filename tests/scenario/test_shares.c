@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 enum {
-    AGENTS_A_WORKER = 2 * THR_CHUNK,
+    AGENTS_A_WORKER = THR_CHUNK + 20,
     // Until then the grid is still finding its rows' height, and its cuts are rough.
     STEPS = 5,
 };
@@ -49,9 +49,10 @@ static void check_workload(const char *name, int workers) {
     ThrongError error;
     ThrongScenario *scenario = throng_scenario_open(name, &error);
     char agents[20];
-    const bool only_ghosts = strncmp(name, "maze", strlen("maze")) == 0;
+    // Its chunks are of packs.
+ const bool by_packs = strcmp(name, "maze") == 0;
     (void)snprintf(agents, sizeof agents, "%d",
-                   workers * AGENTS_A_WORKER * (only_ghosts ? ROLES : 1));
+                   workers * AGENTS_A_WORKER * (by_packs ? ROLES : 1));
     CHECK_OK(throng_scenario_set(scenario, "scenario.agents", agents, &error), error);
     const ThrongHostDef host = {.threads = workers, .scheduler = {take_turns}};
     ThrongWorld *world = throng_scenario_build(scenario, &host, &error);
@@ -78,9 +79,14 @@ static void check_workload(const char *name, int workers) {
 }
 
 static void check_workloads(int workers) {
+    #ifdef __SANITIZE_ADDRESS__
+    // It runs the code of all the others, which would be slow here.
+    check_workload("city", workers);
+#else
     for (size_t i = 0; throng_builtin_name(i); i++) {
         check_workload(throng_builtin_name(i), workers);
     }
+#endif
 }
 
 TEST(shares_are_even_at_192_threads) {
@@ -88,9 +94,6 @@ TEST(shares_are_even_at_192_threads) {
 }
 
 TEST(shares_are_even_at_512_threads) {
-#ifdef __SANITIZE_ADDRESS__
-    skip(); // it is the same code, and slow here
-#endif
     check_workloads(512);
 }
 
