@@ -10,9 +10,17 @@ const {pathToFileURL} = require('url');
 
 const FLAGS = ['--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-sync',
                '--disable-background-networking', '--disable-component-update', '--disable-extensions',
-               '--disable-dev-shm-usage', '--hide-scrollbars', '--remote-debugging-pipe'];
+               '--disable-software-rasterizer', '--disable-site-isolation-trials',
+               '--disable-features=BackForwardCache,RenderDocument', '--disable-dev-shm-usage',
+               '--hide-scrollbars', '--remote-debugging-pipe'];
 const DESKTOP = {width: 1200, height: 750, deviceScaleFactor: 1, mobile: false};
 const PHONE = {width: 390, height: 760, deviceScaleFactor: 2, mobile: true};
+
+// The headless shell is the quicker to start.
+function findChromium() {
+    const isOnPath = name => process.env.PATH.split(':').some(folder => fs.existsSync(path.join(folder, name)));
+    return ['chromium-headless-shell', 'chromium', 'chromium-browser'].find(isOnPath) || 'chromium';
+}
 
 class Browser {
     constructor() {
@@ -20,7 +28,7 @@ class Browser {
         // Chromium does not start as root with its sandbox on.
         const sandbox = process.getuid() === 0 ? ['--no-sandbox'] : [];
         const flags = [...FLAGS, ...sandbox, `--user-data-dir=${this.profile}`];
-        this.process = spawn(process.env.CHROMIUM || 'chromium', [...flags, 'about:blank'],
+        this.process = spawn(process.env.CHROMIUM || findChromium(), [...flags, 'about:blank'],
                              {stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe']});
         Object.assign(this, {calls: new Map(), lastCall: 0, faults: []});
         this.ended = once(this.process, 'exit');
