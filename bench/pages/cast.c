@@ -37,15 +37,6 @@ static const CastField WALKER[WALKER_FIELDS] = {
     PLACE_FIELDS,         {"radius", 1000}, {"vx", 100},   {"vy", 100},     {"preferred_x", 100},
     {"preferred_y", 100}, {"avoiding", 1},  {"locked", 1}, {"neighbors", 1}};
 
-static void place_walkers(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
-    ThrongError error;
-    ThrongWalker walkers[CAST_BATCH];
-    require(throng_world_read_walkers(world, first, count, walkers, &error), EXIT_FAULT, &error);
-    for (size_t i = 0; i < count; i++) {
-        places[i] = (ThrongPoint){walkers[i].x, walkers[i].y};
-    }
-}
-
 static void read_walker(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields) {
     ThrongError error;
     ThrongWalker walker;
@@ -101,15 +92,6 @@ static const CastField CAR[CAR_FIELDS] = {PLACE_FIELDS,
                                           RAY_FIELDS("tail_left"),
                                           RAY_FIELDS("tail_right")};
 _Static_assert((int)CAR_FIELDS <= CAST_MOST_FIELDS, "a car has the most fields");
-
-static void place_cars(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
-    ThrongError error;
-    ThrongCar cars[CAST_BATCH];
-    require(throng_world_read_cars(world, first, count, cars, &error), EXIT_FAULT, &error);
-    for (size_t i = 0; i < count; i++) {
-        places[i] = (ThrongPoint){cars[i].x, cars[i].y};
-    }
-}
 
 static void read_car(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields) {
     ThrongError error;
@@ -168,19 +150,20 @@ static ThrongPoint in_maze(const ThrongWorld *world, const ThrongMover *mover, d
                          city.tile_corner.y + (corner.y + y + 0.5) * city.tile_size};
 }
 
-static void place_movers(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places) {
-    ThrongError error;
-    ThrongMover movers[CAST_BATCH];
-    require(throng_world_read_movers(world, first, count, movers, &error), EXIT_FAULT, &error);
-    for (size_t i = 0; i < count; i++) {
-        places[i] = in_maze(world, &movers[i], movers[i].x, movers[i].y);
-    }
-}
-
-static void read_mover(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields) {
+static ThrongMover mover_of(const ThrongWorld *world, uint32_t id) {
     ThrongError error;
     ThrongMover mover;
     require(throng_world_read_movers(world, id, 1, &mover, &error), EXIT_FAULT, &error);
+    return mover;
+}
+
+ThrongPoint cast_mover_place(const ThrongWorld *world, uint32_t id) {
+    const ThrongMover mover = mover_of(world, id);
+    return in_maze(world, &mover, mover.x, mover.y);
+}
+
+static void read_mover(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields) {
+    const ThrongMover mover = mover_of(world, id);
     put_places(fields, in_maze(world, &mover, mover.x, mover.y),
                in_maze(world, &mover, mover.target_x, mover.target_y), centre);
     fields[HEADING] = mover.heading;
@@ -192,9 +175,8 @@ static void read_mover(ThrongWorld *world, uint32_t id, ThrongPoint centre, doub
 }
 
 const CastKind CAST[CAST_KINDS] = {
-    {THRONG_KIND_WALKER, "walker", "walkers", WALKER, WALKER_FIELDS, place_walkers, read_walker,
-     watch_walkers, read_view},
-    {THRONG_KIND_CAR, "car", "cars", CAR, CAR_FIELDS, place_cars, read_car, NULL, read_senses},
-    {THRONG_KIND_MOVER, "mover", "ghosts and runners", MOVER, MOVER_FIELDS, place_movers,
-     read_mover},
+    {THRONG_KIND_WALKER, "walker", "walkers", WALKER, WALKER_FIELDS, read_walker, watch_walkers,
+     read_view},
+    {THRONG_KIND_CAR, "car", "cars", CAR, CAR_FIELDS, read_car, NULL, read_senses},
+    {THRONG_KIND_MOVER, "mover", "ghosts and runners", MOVER, MOVER_FIELDS, read_mover},
 };

@@ -9,7 +9,6 @@
 enum {
     CAST_KINDS = 3,
     CAST_MOST_FIELDS = 28,
-    CAST_BATCH = 256,
 };
 
 // Every kind has these fields first.
@@ -31,9 +30,7 @@ typedef struct CastKind {
     const char *name, *plural;
     const CastField *fields;
     int field_count;
-    // At most CAST_BATCH.
-    void (*read_places)(ThrongWorld *world, size_t first, size_t count, ThrongPoint *places);
-    // Each fills its share of the fields. Places are from `centre`.
+    // The two readers each fill their share of the fields. Places are from `centre`.
     void (*read_state)(ThrongWorld *world, uint32_t id, ThrongPoint centre, double *fields);
     // These two may be NULL. The first names, before a step, the rising ids that the second will
     // read.
@@ -42,6 +39,8 @@ typedef struct CastKind {
 } CastKind;
 
 extern const CastKind CAST[CAST_KINDS];
+
+ThrongPoint cast_mover_place(const ThrongWorld *world, uint32_t id);
 
 // Of any other world too: it has no towns, and its tiles are units with their centres on whole
 // numbers.

@@ -1,5 +1,7 @@
 #include "pages/crop.h"
 
+#include "throng/queries.h"
+
 #include <stdlib.h>
 
 // With frames further apart than this, motion is hard to follow, so cropping comes first.
@@ -24,7 +26,8 @@ CropPlan crop_plan(size_t agents, int numbers, uint64_t steps, double dt) {
         (uint64_t)fmax(fmax(round(SMOOTH_SECONDS / dt), 1), (double)stride_for(0, numbers, steps));
     const uint64_t room = CROP_MOST_NUMBERS / (uint64_t)numbers / (divide_up(steps, smooth) + 1);
     const size_t most = (size_t)fmin(fmax((double)room, FEWEST_AGENTS), CROP_MOST_AGENTS);
-    const size_t kept = agents < most ? agents : most;
+    // A crop that would keep half of them or more gains too little.
+    const size_t kept = agents <= 2 * most && agents <= CROP_MOST_AGENTS ? agents : most;
     return (CropPlan){kept, stride_for(kept, numbers, steps)};
 }
 
@@ -34,16 +37,20 @@ bool crop_is_by_id(const ThrongWorld *world) {
 
 typedef void PlaceVisitor(void *context, uint32_t kind, uint32_t id, ThrongPoint place);
 
-static void visit_places(ThrongWorld *world, size_t most, PlaceVisitor *visit, void *context) {
+static void visit_places(const ThrongWorld *world, size_t most, PlaceVisitor *visit,
+                         void *context) {
     for (uint32_t kind = 0; kind < CAST_KINDS; kind++) {
-        const size_t all = throng_world_count(world, CAST[kind].kind);
-        const size_t total = crop_is_by_id(world) && most < all ? most : all;
-        for (size_t first = 0; first < total; first += CAST_BATCH) {
-            const size_t count = total - first < CAST_BATCH ? total - first : CAST_BATCH;
-            ThrongPoint places[CAST_BATCH];
-            CAST[kind].read_places(world, first, count, places);
-            for (size_t i = 0; i < count; i++) {
-                visit(context, kind, (uint32_t)(first + i), places[i]);
+        const ThrongColumns columns = throng_world_columns(world, CAST[kind].kind);
+        for (size_t row = 0; row < columns.count; row++) {
+            visit(context, kind, columns.ids[row],
+                  (ThrongPoint){columns.origin.x + columns.x[row],
+                                columns.origin.y + columns.y[row]});
+        }
+        if (CAST[kind].kind == THRONG_KIND_MOVER) {
+            const size_t all = throng_world_count(world, THRONG_KIND_MOVER);
+            const size_t count = crop_is_by_id(world) && most < all ? most : all;
+            for (uint32_t id = 0; id < count; id++) {
+                visit(context, kind, id, cast_mover_place(world, id));
             }
         }
     }
@@ -63,7 +70,7 @@ static void add_to_mean(void *context, uint32_t kind, uint32_t id, ThrongPoint p
     mean->place.y += (place.y - mean->place.y) / mean->count;
 }
 
-ThrongPoint crop_centre(ThrongWorld *world, size_t most) {
+ThrongPoint crop_centre(const ThrongWorld *world, size_t most) {
     Mean mean = {throng_world_def(world)->origin};
     visit_places(world, most, add_to_mean, &mean);
     return (ThrongPoint){round(mean.place.x), round(mean.place.y)};
@@ -106,7 +113,7 @@ static void consider(void *context, uint32_t kind, uint32_t id, ThrongPoint plac
     }
 }
 
-size_t crop_choose(ThrongWorld *world, Square *square, size_t most, Chosen *chosen) {
+size_t crop_choose(const ThrongWorld *world, Square *square, size_t most, Chosen *chosen) {
     Choice choice = {square, chosen, 0, most};
     visit_places(world, most, consider, &choice);
     keep_nearest(&choice);

@@ -51,10 +51,10 @@ bool crop_is_by_id(const ThrongWorld *world);
 
 // The mean place of those among whom `most` will be chosen, or the world's origin where it has
 // none.
-ThrongPoint crop_centre(ThrongWorld *world, size_t most);
+ThrongPoint crop_centre(const ThrongWorld *world, size_t most);
 
 // Lists the agents in the square, by kind and id, and returns their number. Where they are more
 // than `most`, it shrinks the square until they fit. `chosen` has room for twice `most`.
-size_t crop_choose(ThrongWorld *world, Square *square, size_t most, Chosen *chosen);
+size_t crop_choose(const ThrongWorld *world, Square *square, size_t most, Chosen *chosen);
 
 #endif

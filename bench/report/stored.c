@@ -276,7 +276,10 @@ static json_t *parse(const char *path, const char *text) {
         fail(EXIT_BAD_INPUT, "%s: this is not a JSON object; %s", path, WANTED);
     }
     const enum json_error_code code = json_error_code(&error);
-    if (code != json_error_end_of_input_expected && (size_t)error.position >= length) {
+    // A cut inside a word or a number shows as a bad token at the very end.
+    if (code == json_error_premature_end_of_input ||
+        (code != json_error_end_of_input_expected && (size_t)error.position >= length &&
+         text[length - 1] != '}')) {
         fail(EXIT_BAD_INPUT, "%s:%d: the file is truncated; copy it again, whole", path,
              error.line);
     }

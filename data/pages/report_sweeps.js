@@ -24,10 +24,10 @@ function curve(sweep, label, xOf, style = 'circle') {
         borderColor: ink,
         backgroundColor: ink,
         borderWidth: 2,
-        pointRadius: 4,
+        pointRadius: items.map(result => (isSound(result) ? 4 : 10)),
         pointStyle: items.map(result => (isSound(result) ? style : 'crossRot')),
         pointBackgroundColor: items.map(result => (markOf(result) ? colour('card') : ink)),
-        clip: 8,
+        clip: 12,
     };
 }
 
@@ -159,6 +159,7 @@ const SWEEP_COLUMNS = {
     'working set': result => result.working_set_bytes && bytesText(result.working_set_bytes),
     'agents/ms': rateText,
     '95% interval': intervalText,
+    'check': result => markOf(result) || 'verified',
     'speed-up': speedupText,
     'efficiency': result => percent(result.efficiency),
     'serial fraction': result => percent(result.serial_fraction),
@@ -169,7 +170,6 @@ const SWEEP_COLUMNS = {
     'GB/s of triad': ({bandwidth_gb_per_s: used, triad_gb_per_s: triad, bandwidth_source: how}) =>
         used && triad && `${how === 'counted' ? '' : '≈ '}${used.toFixed(1)} of ${triad.toFixed(1)}`,
     'crosses': result => crossingsOf(result).join(', '),
-    'check': result => markOf(result) || 'verified',
 };
 
 const OF_THREADS = ['serial fraction', 'most imbalance', 'most waiting', 'barrier µs'];

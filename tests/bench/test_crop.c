@@ -24,7 +24,11 @@ static void thinning_comes_first_until_motion_would_be_hard_to_follow(void **sta
     const struct {
         uint64_t steps;
         CropPlan plan;
-    } cases[] = {{800, {1000, 1}}, {2400, {1000, 3}}, {8000, {408, 4}}, {100000, {300, 37}}};
+    } cases[] = {{800, {1000, 1}},
+                 {2400, {1000, 3}},
+                 {6000, {1000, 8}},
+                 {8000, {408, 4}},
+                 {100000, {300, 37}}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const CropPlan plan = crop_plan(1000, 11, cases[i].steps, 0.1);
         assert_int_equal(plan.agents, cases[i].plan.agents);

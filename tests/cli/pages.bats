@@ -65,6 +65,8 @@ refuses_edited() {
     refuses "not a JSON object" throng report other.json -o page.html
     cat "$kept/run-0.1.0.json" "$kept/run-0.1.0.json" >other.json
     refuses "other.json:54: this is not valid JSON" throng report other.json -o page.html
+    echo '{"format": 1,}' >other.json
+    refuses "other.json:1: this is not valid JSON" throng report other.json -o page.html
     refuses_edited "this is not a result of throng" '.results'
     refuses_edited "its format is 2, newer than 1" '.format = 2'
 }
