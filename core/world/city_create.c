@@ -127,7 +127,7 @@ static bool lay_ground(ThrongWorld *world, const Plan *plan, ThrongError *error)
     for (size_t i = 0; i < area; i++) {
         terrain->map.tiles[i] |= plan->tiles[i] == GROUND_ROAD ? TILE_ROAD : 0;
     }
-    return thr_tile_map_outline(&terrain->map, &terrain->walls, allocator, error);
+    return thr_world_outline_map(world, error);
 }
 
 static bool fill_city(ThrongWorld *world, Plan *plan, ThrongError *error) {

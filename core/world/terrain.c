@@ -66,8 +66,5 @@ bool throng_world_set_map(ThrongWorld *world, const ThrongMapDef *map, ThrongErr
         thr_tile_map_destroy(&terrain->map);
         return false;
     }
-    const double setting[] = {map->width, map->height, map->cell_size, world->map_walls.begin};
-    thr_world_note_setting(world, setting, sizeof setting);
-    thr_world_note_setting(world, terrain->map.runs, terrain->map.run_count * sizeof(TileRun));
     return true;
 }

@@ -67,6 +67,10 @@ bool thr_world_outline_map(ThrongWorld *world, ThrongError *error) {
     }
     roster->state.vacant = before.vacant;
     world->map_walls = (Span){first, walls->count};
+    const TileMap *map = &world->terrain.map;
+    const double setting[] = {map->width, map->height, map->cell_size, first};
+    thr_world_note_setting(world, setting, sizeof setting);
+    thr_world_note_setting(world, map->runs, map->run_count * sizeof(TileRun));
     return true;
 }
 

@@ -74,7 +74,7 @@ BodyStore *thr_world_store(const ThrongWorld *world, ThrongKind kind);
 // The same with its view current, for a kind that has agents.
 const BodyStore *thr_world_view(ThrongWorld *world, ThrongKind kind);
 
-// Adds the walls of the world's new map.
+// Adds the walls of the world's new map, and makes the map part of its setting.
 bool thr_world_outline_map(ThrongWorld *world, ThrongError *error);
 
 // A place in the caller's coordinates, about the world's origin. `what` names it in the error.

@@ -1,5 +1,6 @@
 // The world's public calls: what they refuse, snapshots, and memory.
 #include "support/check.h"
+#include "support/ledger.h"
 #include "support/worlds.h"
 
 TEST(a_bad_definition_is_refused_by_name) {
@@ -60,32 +61,9 @@ TEST(a_snapshot_repeats_the_same_work_in_any_world_of_the_same_input) {
     throng_snapshot_destroy(snapshot);
 }
 
-typedef struct Ledger {
-    size_t bytes, calls, failing_call;
-} Ledger;
-
-static void *allocate(void *user, size_t size, size_t alignment) {
-    Ledger *ledger = user;
-    if (++ledger->calls == ledger->failing_call) {
-        return NULL;
-    }
-    ledger->bytes += size;
-    // Nothing may count on fresh memory being zero.
-    return memset(aligned_alloc(alignment, size), 0xA5, size);
-}
-
-static void release(void *user, void *block, size_t size) {
-    ((Ledger *)user)->bytes -= size;
-    free(block);
-}
-
 static ThrongWorld *build_with(Ledger *ledger, const char *name, ThrongError *error) {
-    ThrongScenario *scenario = throng_scenario_open(name, error);
-    CHECK_OK(scenario && throng_scenario_set(scenario, "scenario.agents", "300", error), *error);
-    ThrongWorld *world = throng_scenario_build(
-        scenario, &(ThrongHostDef){.allocator = {allocate, release, ledger}, .threads = 2}, error);
-    throng_scenario_close(scenario);
-    return world;
+    return try_launch(
+        (Launch){name, "scenario.agents=300", 2, .allocator = ledger_allocator(ledger)}, error);
 }
 
 TEST(steps_allocate_nothing_and_every_byte_goes_back) {

@@ -30,6 +30,8 @@ static bool apply_settings(ThrongScenario *scenario, const char *settings, Thron
 ThrongWorld *try_launch(Launch plan, ThrongError *error) {
     const ThrongHostDef host = {.threads = plan.threads ? plan.threads : 1,
                                 .isa = plan.isa,
+                                .allocator = plan.allocator,
+                                .scheduler = plan.scheduler,
                                 .memory_limit = plan.memory_limit,
                                 .note = plan.notes ? keep_note : NULL,
                                 .note_user = plan.notes};

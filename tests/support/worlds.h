@@ -15,6 +15,8 @@ typedef struct Launch {
     ThrongIsa isa;
     size_t memory_limit;
     char *notes; // with room for 2048 bytes; may be NULL
+    ThrongAllocator allocator;
+    ThrongScheduler scheduler;
 } Launch;
 
 // NULL where the scenario is refused.

@@ -1,0 +1,18 @@
+// All of throng. docs/library.md is the manual, and base.h has the rules that every call follows.
+// The calls of scenario.h are in libthrong-scenario, and the rest in libthrong.
+#ifndef THRONG_THRONG_H
+#define THRONG_THRONG_H
+
+#include "throng/avoidance.h"
+#include "throng/base.h"
+#include "throng/cars.h"
+#include "throng/city.h"
+#include "throng/crowd.h"
+#include "throng/ghosts.h"
+#include "throng/queries.h"
+#include "throng/rays.h"
+#include "throng/scenario.h"
+#include "throng/scenery.h"
+#include "throng/world.h"
+
+#endif
