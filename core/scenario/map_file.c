@@ -38,41 +38,62 @@ static bool refuse_stranger(const char *word, ThrongError *error) {
                       word);
 }
 
+static bool refuse_end(ThrongError *error) {
+    return THR_REFUSE(error, "the file ends before the line 'map'; a Moving AI .map starts with "
+                             "'type', 'height', 'width' and 'map'");
+}
+
 static bool read_side(const char *name, const char *value, uint64_t *side, ThrongError *error) {
     return *side ? THR_REFUSE(error, "the header gives the %s twice; keep one", name)
                  : throng_parse_count(name, value, 1, THRONG_MAX_MAP_SIDE, side, error);
 }
 
-// Lines above the header are a title. In a file with no header, the first of them is the fault.
-static bool read_header(Text *text, uint64_t *width, uint64_t *height, ThrongError *error) {
+static bool is_side(const char *word) {
+    return strcasecmp(word, "width") == 0 || strcasecmp(word, "height") == 0;
+}
+
+// Passes over a title to the first side or the line 'map', and returns its word. In a file with
+// neither, the first line is the fault.
+static char *find_header(Text *text, char **value, ThrongError *error) {
     const char *title = NULL;
     uint32_t title_line = 0;
-    for (char *line = NULL, *value = NULL; (line = thr_text_next_line(text));) {
-        line = split_header_line(line, &value);
-        const bool began = *width || *height;
-        if (strcasecmp(line, "map") == 0 && (began || !*value)) {
-            return (*width && *height) ||
-                   THR_REFUSE(error, "the header gives no %s; add it above this line",
-                              *width ? "height" : "width");
+    for (char *word = NULL; (word = thr_text_next_line(text));) {
+        word = split_header_line(word, value);
+        if (is_side(word) || (strcasecmp(word, "map") == 0 && !**value)) {
+            return word;
         }
-        if (strcasecmp(line, "width") == 0 || strcasecmp(line, "height") == 0) {
-            if (!read_side(line, value, strcasecmp(line, "width") == 0 ? width : height, error)) {
+        if (!title && *word && strcasecmp(word, "type") != 0) {
+            title = word;
+            title_line = text->line;
+        }
+    }
+    text->line = title ? title_line : text->line;
+    (void)(title ? refuse_stranger(title, error) : refuse_end(error));
+    return NULL;
+}
+
+static bool read_header(Text *text, uint64_t *width, uint64_t *height, ThrongError *error) {
+    char *value = NULL, *word = find_header(text, &value, error);
+    if (!word) {
+        return false;
+    }
+    while (strcasecmp(word, "map") != 0) {
+        if (is_side(word)) {
+            if (!read_side(word, value, strcasecmp(word, "width") == 0 ? width : height, error)) {
                 return false;
             }
-        } else if (*line && strcasecmp(line, "type") != 0) {
-            if (began) {
-                return refuse_stranger(line, error);
-            }
-            title_line = title ? title_line : text->line;
-            title = title ? title : line;
+        } else if (*word && strcasecmp(word, "type") != 0) {
+            return refuse_stranger(word, error);
         }
+        char *line = thr_text_next_line(text);
+        if (!line) {
+            return refuse_end(error);
+        }
+        word = split_header_line(line, &value);
     }
-    if (title && !*width && !*height) {
-        text->line = title_line;
-        return refuse_stranger(title, error);
-    }
-    return THR_REFUSE(error, "the file ends before the line 'map'; a Moving AI .map starts with "
-                             "'type', 'height', 'width' and 'map'");
+    return (*width && *height) ||
+           THR_REFUSE(error, "the header gives no %s; add it above this line",
+                      *width ? "height" : "width");
 }
 
 // A comment has a space by its '#', which other formats draw walls with.

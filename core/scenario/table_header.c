@@ -190,6 +190,14 @@ static bool refuse_headerless(const Text *text, uint32_t line, const ColumnSpec 
                       text->path, line, list);
 }
 
+// A '#' that ends a name, as in "Agent #", starts none.
+static void cut_remark(char *line) {
+    char *remark = strchr(line, '"') ? NULL : strstr(line, " # ");
+    if (remark && !strchr(TABLE_SEPARATORS, remark[3])) {
+        *remark = '\0';
+    }
+}
+
 bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
                            const ThrongHostDef *host, TableHeader *header, ThrongError *error) {
     uint32_t required = 0;
@@ -201,17 +209,14 @@ bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
     Fields fields;
     for (char *line = NULL;
          !rows_began && titles < MOST_TITLE_LINES && (line = thr_text_next_line(text));) {
-        const char *start = line + strspn(line, " \t");
+        char *start = line + strspn(line, " \t");
         // A comment is the header only if the rows come next, as NumPy writes it.
         if (!*start ||
             (*start == '#' && !strchr("0123456789+-.", text->next[strspn(text->next, " \t\n")]))) {
             continue;
         }
         titles += *start != '#';
-        char *remark = strchr(line, '"') ? NULL : strstr(start, " # ");
-        if (remark && !strchr(TABLE_SEPARATORS, remark[3])) {
-            *remark = '\0';
-        }
+        cut_remark(start);
         for (const char *separator = TABLE_SEPARATORS; *separator; separator++) {
             split(line, *separator, &fields);
             uint32_t missing = required & ~columns_among(&fields, columns, count);

@@ -211,6 +211,52 @@ TEST(new_goals_and_steps_take_no_memory) {
     assert_int_equal(ledger.bytes, 0);
 }
 
+// The host moves them a little, or anywhere, or gives them other goals.
+static void meddle(ThrongWorld *world, Town *town) {
+    const ThrongHandle handle =
+        throng_world_handle(world, THRONG_KIND_WALKER, dice_below(&town->dice, WALKERS));
+    const int start = open_tile(town);
+    const ThrongWalker other = walker_between(start, open_tile(town));
+    ThrongWalker walker;
+    ThrongError error;
+    CHECK_OK(throng_world_get_walkers(world, &handle, 1, &walker, &error), error);
+    switch (dice_below(&town->dice, 3)) {
+    case 0:
+        walker.x = floor(walker.x) + 0.5 + dice_below(&town->dice, 2);
+        walker.y = floor(walker.y) + 0.5;
+        break;
+    case 1:
+        walker.x = other.x;
+        walker.y = other.y;
+        break;
+    default:
+        walker.goal_x = other.goal_x;
+        walker.goal_y = other.goal_y;
+    }
+    // A place in a wall, or with no route, is refused and changes nothing.
+    (void)throng_world_set_walkers(world, &handle, 1, &walker, &error);
+}
+
+TEST(walkers_that_the_host_moves_and_redirects_arrive_and_take_no_memory) {
+    Ledger ledger = {0};
+    ThrongWorldDef def = throng_default_world_def();
+    def.allocator = (ThrongAllocator){take, give_back, &ledger};
+    def.crowd.max_neighbors = 0;
+    Town town = town_of(9);
+    ThrongWorld *world = crowded_world(9, def);
+    run_steps(world, TEST_DT, 1);
+    meddle(world, &town);
+    const size_t calls = ledger.calls;
+    for (int change = 0; change < 2 * WALKERS; change++) {
+        meddle(world, &town);
+        run_steps(world, TEST_DT, 1);
+    }
+    run_steps(world, TEST_DT, 1500);
+    assert_int_equal(throng_world_crowd_quality(world).arrivals, WALKERS);
+    assert_int_equal(ledger.calls, calls);
+    throng_world_destroy(world);
+}
+
 TEST(a_tour_of_too_many_destinations_for_fields_goes_on) {
     ThrongWorldDef def = throng_default_world_def();
     def.crowd.on_arrival = THRONG_ARRIVAL_TOUR;
@@ -226,4 +272,5 @@ RUN_TESTS(CASE(route_lengths_are_exact_from_every_tile_of_random_maps),
           CASE(walkers_that_meet_nobody_arrive_by_the_shortest_way),
           CASE(a_jostling_crowd_has_one_checksum_and_resumes_from_a_snapshot_in_any_world),
           CASE(new_goals_and_steps_take_no_memory),
+          CASE(walkers_that_the_host_moves_and_redirects_arrive_and_take_no_memory),
           CASE(a_tour_of_too_many_destinations_for_fields_goes_on))

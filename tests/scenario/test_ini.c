@@ -21,8 +21,7 @@ TEST(every_ordinary_way_of_saving_reads_the_same) {
         "[scenario]\ragents: 2e3\r[crowd]\rradius: 3e-1\rsidestep: false\r",
         ";a\n[ Scenario ] # b\n  Agents = 2000 ; c\n[CROWD]\n\tradius = 0,3\n\tsidestep = OFF\n",
         "[crowd]\nradius = \"0.3\"\n[scenario]\nagents =\xC2\xA0'2000'\n[crowd]\nsidestep = 0\n",
-        "Trial 3: the hall\n\n[scenario]\n// a\nagents = 2000\n\xEF\xBB\xBF[crowd]\nradius = "
-        "0.3\nsidestep = off\n",
+        "Trial 3: hall\n[scenario]\n// a\nagents=2k\n\xEF\xBB\xBF[crowd]\nradius=.3\nsidestep=0\n",
     };
     for (size_t i = 0; i < THR_COUNT(files); i++) {
         write_file(SCENE.scenario, files[i]);
