@@ -115,3 +115,15 @@ void thr_controls_change(const ThrongAvoidanceDef *def, const uint32_t before[CO
         words[CONTROL_LINGER] = word_of(def->time_to_live);
     }
 }
+
+bool thr_require_controls(BodyStore *store, int first, const uint32_t words[CONTROL_COLUMNS],
+                          float usual_range, const ThrongAllocator *allocator, ThrongError *error) {
+    for (int column = 0; column < CONTROL_COLUMNS; column++) {
+        const uint32_t usual = thr_control_usual_value((ControlColumn)column, usual_range);
+        if (words[column] != usual &&
+            !thr_store_require(store, allocator, first + column, usual, error)) {
+            return false;
+        }
+    }
+    return true;
+}

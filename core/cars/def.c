@@ -26,6 +26,7 @@ ThrongCarsDef throng_default_cars_def(void) {
                     .comfortable_acceleration = 3.5F,
                     .comfortable_braking = 4.5F,
                     .cornering = 5.5F},
+        .avoidance = {.neighbor_radius = 25, .max_neighbors = 6, .time_horizon = 1},
         .mark = THR_MARK,
     };
 }
@@ -62,11 +63,14 @@ bool throng_check_cars_def(const ThrongCarsDef *def, ThrongError *error) {
         {"comfortable_acceleration", def->traffic.comfortable_acceleration, 0.01, 1000},
         {"comfortable_braking", def->traffic.comfortable_braking, 0.1, 1000},
         {"cornering", def->traffic.cornering, 0.1, 1000},
+        {"neighbor_radius", def->avoidance.neighbor_radius, 0, THRONG_MAX_EXTENT},
+        {"max_neighbors", def->avoidance.max_neighbors, 0, THRONG_MAX_NEIGHBORS},
+        {"time_horizon", def->avoidance.time_horizon, 0.01, 1000},
     };
     return thr_check_ranges(checks, THR_COUNT(checks), error);
 }
 
 size_t throng_bytes_per_car(const ThrongCarsDef *def) {
-    return STORE_BYTES_PER_BODY((size_t)thr_driver_of(def)->columns) +
+    return STORE_BYTES_PER_BODY((size_t)thr_driver_of(def)->columns + def->avoidance.enabled) +
            (def->keep_senses ? sizeof(CarRecord) : 0);
 }

@@ -73,6 +73,7 @@ void thr_fleet_destroy(Fleet *fleet) {
     thr_store_destroy(&fleet->store);
     thr_store_destroy(&fleet->track_store);
     thr_roads_destroy(&fleet->roads);
+    thr_car_avoidance_destroy(&fleet->avoidance);
     thr_block_release(&fleet->team_block);
     thr_block_release(&fleet->record_block);
     thr_block_release(&fleet->queue_block);
@@ -108,6 +109,10 @@ static bool index_tracks(Fleet *fleet, ThrongError *error) {
 }
 
 bool thr_fleet_prepare(Fleet *fleet, ThrongError *error) {
+    if (!thr_car_avoidance_prepare(&fleet->avoidance, &fleet->store, &fleet->def, fleet->world,
+                                   error)) {
+        return false;
+    }
     thr_store_touch(&fleet->store);
     return fleet->track_count == 0 || fleet->track_store.count == fleet->roads.waypoint_count ||
            index_tracks(fleet, error);
@@ -167,6 +172,9 @@ static void drive_stage(void *context, int worker) {
         fleet->kernels->rays(step, chunk);
         phase_clock_lap(&clock, THRONG_PHASE_RAYS);
         fleet->driver->drive(step, chunk);
+        if (fleet->def.avoidance.enabled) {
+            thr_cars_avoid(&fleet->avoidance, worker, chunk);
+        }
         if (fleet->guest.after_drive) {
             fleet->guest.after_drive(fleet->guest.context, worker, chunk);
         }
@@ -238,33 +246,46 @@ int thr_fleet_parts(const Fleet *fleet, float dt) {
     return (int)ceilf(dt / (fleet->driver->longest_step * THR_RANGE_MARGIN));
 }
 
-void thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene,
-                         Stage stages[FLEET_STAGES]) {
-    stages[FLEET_JUNCTIONS] = (Stage){junction_stage, fleet, THRONG_PHASE_PATH};
-    stages[FLEET_DRIVE] = (Stage){drive_stage, fleet, THRONG_PHASE_MOVE};
+int thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage stages[FLEET_STAGES]) {
+    CarAvoidance *avoidance = &fleet->avoidance;
+    memset(stages, 0, FLEET_STAGES * sizeof *stages);
+    int first = FLEET_DRIVE;
+    stages[first] = (Stage){drive_stage, fleet, THRONG_PHASE_MOVE};
+    if (avoidance->profiles.stances) {
+        stages[--first] = (Stage){thr_profile_stage_for(fleet->world->isa), &avoidance->profiling,
+                                  THRONG_PHASE_DRIVE};
+    }
+    first -= GRID_SORT_STAGES;
     thr_store_plan_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length,
-                        stages + FLEET_SORT);
+                        stages + first);
+    if (fleet->queues) {
+        stages[--first] = (Stage){junction_stage, fleet, THRONG_PHASE_PATH};
+    }
     describe_step(fleet, dt, scene);
+    if (fleet->def.avoidance.enabled) {
+        thr_car_avoidance_plan(avoidance, &fleet->store, &fleet->step, fleet->world);
+    }
     thr_queues_fill(fleet->work, fleet->world->threads, thr_chunk_count(fleet->store.count));
+    return first;
 }
 
 void thr_fleet_end_part(Fleet *fleet, const Stage stages[FLEET_STAGES],
                         double phases[THRONG_PHASE_COUNT], uint64_t *rays) {
     const PhaseClock clock = take_reports(fleet);
-    phases_charge(phases, THRONG_PHASE_PATH, stages, 1);
-    phases_charge(phases, THRONG_PHASE_SORT, stages + FLEET_SORT, GRID_SORT_STAGES);
+    for (const Stage *stage = stages; stage < stages + FLEET_DRIVE; stage++) {
+        phases_charge(phases, stage->phase, stage, 1);
+    }
     phases_share_out(phases, &stages[FLEET_DRIVE], &clock);
     *rays += (uint64_t)fleet->store.count * THRONG_CAR_RAYS;
 }
 
 int thr_fleet_step(Fleet *fleet, float dt, const RayScene *scene, double phases[THRONG_PHASE_COUNT],
                    uint64_t *rays) {
-    const int first = fleet->queues ? FLEET_JUNCTIONS : FLEET_SORT;
     const int parts = thr_fleet_parts(fleet, dt);
     int threads = 1;
     for (int part = 0; part < parts; part++) {
         Stage stages[FLEET_STAGES];
-        thr_fleet_plan_part(fleet, dt / (float)parts, scene, stages);
+        const int first = thr_fleet_plan_part(fleet, dt / (float)parts, scene, stages);
         threads =
             thr_team_run(thr_step_team_of(fleet->world), stages + first, FLEET_STAGES - first);
         thr_fleet_end_part(fleet, stages, phases, rays);

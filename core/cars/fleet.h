@@ -3,7 +3,7 @@
 #define THRONG_CARS_FLEET_H
 
 #include "base/phases.h"
-#include "cars/step.h"
+#include "cars/avoid.h"
 #include "throng/world.h"
 
 // The columns of the store that keeps the tracks' waypoints in a grid.
@@ -60,6 +60,7 @@ typedef struct Fleet {
     CarRecord *records; // by id; NULL unless senses are kept
     Walls *walls;       // with an index of the cars' own, in place of the scene's; or NULL
     FleetGuest guest;
+    CarAvoidance avoidance;
 
     CarStep step;
     WorkQueue *work;
@@ -94,17 +95,16 @@ void thr_fleet_show(const Fleet *fleet, RayScene *scene);
 int thr_fleet_step(Fleet *fleet, float dt, const RayScene *scene, double phases[THRONG_PHASE_COUNT],
                    uint64_t *rays);
 
+// The drive comes last, after as many of these as the fleet needs: junctions, sort and profiles.
 enum {
-    FLEET_JUNCTIONS,
-    FLEET_SORT,
-    FLEET_DRIVE = FLEET_SORT + GRID_SORT_STAGES,
+    FLEET_DRIVE = 1 + GRID_SORT_STAGES + 1,
     FLEET_STAGES
 };
 
 // The same for a caller that has work of its own between the stages: for each of the parts, it
-// plans them, runs them, and ends the part.
+// plans them, runs them from the one that planning returns, and ends the part.
 int thr_fleet_parts(const Fleet *fleet, float dt);
-void thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage stages[FLEET_STAGES]);
+int thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage stages[FLEET_STAGES]);
 void thr_fleet_end_part(Fleet *fleet, const Stage stages[FLEET_STAGES],
                         double phases[THRONG_PHASE_COUNT], uint64_t *rays);
 

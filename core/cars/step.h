@@ -3,6 +3,7 @@
 #ifndef THRONG_CARS_STEP_H
 #define THRONG_CARS_STEP_H
 
+#include "avoid/controls.h"
 #include "base/random.h"
 #include "cars/junctions.h"
 #include "space/body_store.h"
@@ -35,7 +36,14 @@ typedef enum CarColumn {
     TRAFFIC_TURN,    // that it is taking, or takes next
     TRAFFIC_TRIP,
     TRAFFIC_COLUMNS,
+
+    // These exist only where cars avoid each other, or have controls of their own.
+    CAR_CONTROLS = 16,                               // the first ControlColumn
+    CAR_KEPT_ALONG = CAR_CONTROLS + CONTROL_COLUMNS, // the solver's correction, during a lock
+    CAR_KEPT_ACROSS,
+    CAR_REACH, // a hint to the neighbour search, and no part of the model's state
 } CarColumn;
+_Static_assert(RACER_COLUMNS <= CAR_CONTROLS && TRAFFIC_COLUMNS <= CAR_CONTROLS, "no two share");
 
 // TRAFFIC_FROM outside a junction.
 #define FROM_NOWHERE UINT32_MAX

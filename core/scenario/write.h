@@ -6,7 +6,7 @@
 
 enum {
     WRITE_BATCH = 128,
-    WRITE_LINE_ROOM = 40 * NUMBER_ROOM
+    WRITE_LINE_ROOM = 56 * NUMBER_ROOM
 };
 
 typedef struct RowSource {

@@ -177,10 +177,33 @@ WIDE_INLINE WideMask lanes_admit(WidePresence own, WideStance stance, const Pres
                              wide_less_equal(wide_splat(other->low), own.top)));
 }
 
-// Returns the end of the keys, which are in sorted batches.
+WIDE_INLINE WideFloat distance_squared_to(const Body *other, WideVec2 position) {
+    const WideVec2 offset = {other->position.x - position.x, other->position.y - position.y};
+    return wide2_dot(offset, offset);
+}
+
+// A loop of its own: the filter and a batch of keys do not fit sixteen registers together.
+WIDE_INLINE void measure_admitted(const Search *search, const SearchBlock *block, WideInt *out) {
+    const WideVec2 position = block->position;
+    const WidePresence own = block->presence;
+    const WideStance stance = block->stance;
+    const size_t groups = thr_round_up(block->groups, KEY_BATCH / GROUP);
+    for (size_t group = 0; group < groups; group++) {
+        const Body *others = search->grid.bodies + block->group_body[group];
+        const Presence *presences = search->query.presences + block->group_body[group];
+        WIDE_UNROLL
+        for (size_t i = 0; i < GROUP; i++) {
+            *out++ =
+                (WideInt)wide_select(lanes_admit(own, stance, presences + i),
+                                     distance_squared_to(others + i, position), wide_splat(UNSEEN));
+        }
+    }
+}
+
+// Returns the end of the keys, which are in sorted batches. Where they are `measured`, they start
+// as the squared distances.
 WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *block,
-                                    const bool filtered, WideInt *keys) {
-    const Presence *presences = search->query.presences;
+                                    const bool measured, WideInt *keys) {
     const Body *bodies = search->grid.bodies;
     const WideVec2 position = block->position;
     const size_t groups = block->groups;
@@ -188,17 +211,11 @@ WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *blo
         WideInt batch[KEY_BATCH];
         WIDE_UNROLL
         for (size_t i = 0; i < KEY_BATCH; i++) {
-            const size_t first = block->group_body[group + i / GROUP];
-            const Body *other = bodies + first + i % GROUP;
+            const Body *other = bodies + block->group_body[group + i / GROUP] + i % GROUP;
             const int32_t *tag = TAG_VALUES + block->group_tag[group + i / GROUP] + i % GROUP;
-            WideVec2 offset = {other->position.x - position.x, other->position.y - position.y};
-            WideFloat distance_squared = wide2_dot(offset, offset);
-            if (filtered) {
-                const WideMask admit =
-                    lanes_admit(block->presence, block->stance, presences + first + i % GROUP);
-                distance_squared = wide_select(admit, distance_squared, wide_splat(UNSEEN));
-            }
-            batch[i] = ((WideInt)distance_squared & -TAGS) | *tag;
+            const WideInt distance =
+                measured ? keys[i] : (WideInt)distance_squared_to(other, position);
+            batch[i] = (distance & -TAGS) | *tag;
         }
         sort_key_batch(batch);
         WIDE_UNROLL
@@ -289,6 +306,7 @@ static void WIDE_NAME(rank_blocks)(const Search *search, SearchBlock *blocks, in
         if (search->query.presences) {
             start_filtered_list(block, limit);
             start = block->list;
+            measure_admitted(search, block, keys);
             end = key_candidates(search, block, true, keys);
         } else {
             end = key_candidates(search, block, false, keys);

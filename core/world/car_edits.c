@@ -72,7 +72,7 @@ static bool check_car(CarBatch *batch, size_t index, ThrongError *error) {
     ThrongWorld *world = batch->world;
     const ThrongCar *car = &batch->cars[index];
     Body body;
-    if (!body_of(world, car, &body, error)) {
+    if (!body_of(world, car, &body, error) || !thr_check_controls(&car->avoidance, error)) {
         return false;
     }
     if (!in_traffic(world)) {
@@ -88,6 +88,14 @@ static bool check_car(CarBatch *batch, size_t index, ThrongError *error) {
            (!batch->targets || thr_world_pick(world, batch->targets[index], error));
 }
 
+static bool require_controls(ThrongWorld *world, const ThrongCar *car, ThrongError *error) {
+    Fleet *fleet = world->cars;
+    uint32_t words[CONTROL_COLUMNS];
+    thr_controls_to_words(&car->avoidance, fleet->def.avoidance.neighbor_radius, words);
+    return thr_require_controls(&fleet->store, CAR_CONTROLS, words,
+                                fleet->def.avoidance.neighbor_radius, &world->def.allocator, error);
+}
+
 // Whatever can fail, fails here.
 static bool prepare_batch(CarBatch *batch, ThrongError *error) {
     ThrongWorld *world = batch->world;
@@ -95,6 +103,11 @@ static bool prepare_batch(CarBatch *batch, ThrongError *error) {
     for (size_t i = 0; i < batch->count; i++) {
         if (!check_car(batch, i, error)) {
             return thr_fail_item(error, i);
+        }
+    }
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!require_controls(world, &batch->cars[i], error)) {
+            return false;
         }
     }
     const uint32_t cars = fleet->store.count + (batch->targets ? 0 : (uint32_t)batch->count);
@@ -136,12 +149,19 @@ static void store_car(const CarBatch *batch, size_t index, const Berth *berth,
                                        : thr_world_take_id(world, THRONG_KIND_CAR, handles, index);
     const uint32_t row = batch->targets ? thr_store_row_of(store, id) : store->count;
     for (int column = 0; batch->targets && column < STORE_MOST_COLUMNS; column++) {
-        words[column] = store->columns[column] ? store->columns[column][row] : 0;
+        words[column] = thr_car_word(store, &fleet->def, column, row);
     }
     if (berth) {
         thr_lanes_join(world, id, *berth, words);
     } else if (!in_traffic(world)) {
         racer_words(batch, index, words);
+    }
+    uint32_t before[CONTROL_COLUMNS];
+    memcpy(before, words + CAR_CONTROLS, sizeof before);
+    thr_controls_to_words(&batch->cars[index].avoidance, fleet->def.avoidance.neighbor_radius,
+                          words + CAR_CONTROLS);
+    if (batch->targets) {
+        thr_controls_change(&world->def.crowd.avoidance, before, words + CAR_CONTROLS);
     }
     words[CAR_ID] = id;
     words[CAR_SPEED] = thr_float_bits(batch->cars[index].speed);

@@ -27,6 +27,11 @@ ThrongCar thr_car_at(const ThrongWorld *world, uint32_t row) {
         car.target -= track[0];
         car.laps = store_ints(store, RACER_PASSED)[row] / (track[1] - track[0]);
     }
+    uint32_t controls[CONTROL_COLUMNS];
+    for (int column = 0; column < CONTROL_COLUMNS; column++) {
+        controls[column] = thr_car_word(store, &fleet->def, CAR_CONTROLS + column, row);
+    }
+    car.avoidance = thr_controls_from_words(controls);
     return car;
 }
 

@@ -60,6 +60,14 @@ static uint64_t checksum_share(const ThrongWorld *world, int worker) {
         for (int column = 0; column < fleet->driver->columns; column++) {
             hash = thr_hash_field(hash, column, fleet->store.columns[column][row]);
         }
+        // A usual value says nothing, so a car that uses no control has the same hash as without
+        // them.
+        for (int column = CAR_CONTROLS; column < CAR_REACH; column++) {
+            const uint32_t word = thr_car_word(&fleet->store, &fleet->def, column, row);
+            hash = word == thr_car_usual_value(&fleet->def, column)
+                       ? hash
+                       : thr_hash_field(hash, column, word);
+        }
         sum += hash;
     }
     return sum;

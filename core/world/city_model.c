@@ -119,7 +119,7 @@ static void show_cars(City *city, float dt, Stage stages[FLEET_STAGES]) {
     Crossing *crossing = &city->crossing;
     RayScene scene = thr_world_scene(world);
     scene.shapes[THRONG_LAYER_WALKERS].grid = NULL; // the crossing shows them instead
-    thr_fleet_plan_part(world->cars, dt, &scene, stages);
+    const int first = thr_fleet_plan_part(world->cars, dt, &scene, stages);
     crossing->steer = store_floats(&world->cars->store, CITY_CAR_STEER);
     crossing->eager = store_ints(&world->cars->store, CITY_CAR_EAGER);
     crossing->walker_radius = world->crowd.largest_radius;
@@ -127,7 +127,8 @@ static void show_cars(City *city, float dt, Stage stages[FLEET_STAGES]) {
 
     const Stage drive = stages[FLEET_DRIVE];
     stages[FLEET_DRIVE] = (Stage){thr_crossing_announce, crossing, THRONG_PHASE_RAYS};
-    (void)thr_team_run(thr_step_team_of(&world->def), stages, FLEET_DRIVE + city->meeting);
+    (void)thr_team_run(thr_step_team_of(&world->def), stages + first,
+                       FLEET_DRIVE - first + city->meeting);
     phases_charge(world->totals.phases, THRONG_PHASE_RAYS, &stages[FLEET_DRIVE], 1);
     stages[FLEET_DRIVE] = drive;
     crossing->zone_reach = 0;

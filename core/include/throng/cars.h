@@ -4,6 +4,7 @@
 #ifndef THRONG_CARS_H
 #define THRONG_CARS_H
 
+#include "throng/avoidance.h"
 #include "throng/rays.h"
 
 #ifdef __cplusplus
@@ -51,6 +52,15 @@ typedef struct ThrongTrafficDef {
     float cornering; // the most sideways acceleration
 } ThrongTrafficDef;
 
+// A car may also run the walkers' solver against other cars, and turn its answer into steer and
+// pedal. The world's ThrongAvoidanceDef and each car's ThrongAvoidance then apply.
+typedef struct ThrongCarAvoidanceDef {
+    bool enabled;
+    float neighbor_radius; // between centres, for cars that give none of their own
+    int max_neighbors;
+    float time_horizon;
+} ThrongCarAvoidanceDef;
+
 typedef struct ThrongCarsDef {
     ThrongDriver driver;
     float length, width, wheelbase, max_steer;
@@ -61,6 +71,7 @@ typedef struct ThrongCarsDef {
     ThrongRacerDef racer;
     ThrongTrafficDef traffic;
     bool keep_senses; // for throng_world_read_car_senses, at 96 bytes a car
+    ThrongCarAvoidanceDef avoidance;
     uint64_t mark;
     uint64_t reserved[16];
 } ThrongCarsDef;
@@ -99,6 +110,8 @@ typedef struct ThrongCar {
     double target_x, target_y;
     uint32_t laps;
     float stood; // for how long
+    // Given and read out, like the fields at the top.
+    ThrongAvoidance avoidance;
     uint64_t reserved[4];
 } ThrongCar;
 

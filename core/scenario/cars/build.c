@@ -30,7 +30,8 @@ bool thr_build_centred_area(Build *build, double width, double height) {
 }
 
 bool thr_build_car_world(Build *build) {
-    const ThrongWorldDef world = thr_build_world_def(build);
+    ThrongWorldDef world = thr_build_world_def(build);
+    world.crowd.avoidance = build->settings->cars.avoidance;
     const ThrongCarsDef cars = def_for_host(build);
     build->world = throng_world_create(&world, build->error);
     return build->world && throng_world_use_cars(build->world, &cars, build->count, build->error) &&

@@ -1,6 +1,8 @@
 // The [cars] section, and the cars' dump.
 #include "scenario/cars/build.h"
+#include "scenario/control_cells.h"
 #include "scenario/write.h"
+#include "world/cars.h"
 
 #include <string.h>
 
@@ -14,7 +16,6 @@ static const Key KEYS[] = {
     {"agents_file", FIELD(cars.agents_file), VALUE_PATH},
     {"track_file", FIELD(cars.track_file), VALUE_PATH},
     {"walls_file", FIELD(cars.walls_file), VALUE_PATH},
-    {"avoidance", FIELD(cars.avoidance), VALUE_SWITCH},
     {"field", FIELD(cars.field), VALUE_COUNT, .min = 1, .max = 1000},
     {"density", FIELD(cars.density), VALUE_DOUBLE, .min = 0.01, .max = 1000},
     {"block_length", FIELD(cars.block_length), VALUE_DOUBLE, .min = 30, .max = 10000},
@@ -44,22 +45,30 @@ static const Key KEYS[] = {
     {"comfortable_acceleration", FIELD(cars.def.traffic.comfortable_acceleration), VALUE_FLOAT},
     {"comfortable_braking", FIELD(cars.def.traffic.comfortable_braking), VALUE_FLOAT},
     {"cornering", FIELD(cars.def.traffic.cornering), VALUE_FLOAT},
+    {"avoidance", FIELD(cars.def.avoidance.enabled), VALUE_SWITCH},
+    {"neighbor_radius", FIELD(cars.def.avoidance.neighbor_radius), VALUE_FLOAT},
+    {"max_neighbors", FIELD(cars.def.avoidance.max_neighbors), VALUE_INT,
+     .max = THRONG_MAX_NEIGHBORS},
+    {"time_horizon", FIELD(cars.def.avoidance.time_horizon), VALUE_FLOAT},
+    {"radius_expansion", FIELD(cars.avoidance.radius_expansion), VALUE_FLOAT},
+    {"height_margin", FIELD(cars.avoidance.height_margin), VALUE_FLOAT},
+    {"lock_after_avoid", FIELD(cars.avoidance.lock_after_avoid), VALUE_FLOAT},
+    {"lock_after_clean", FIELD(cars.avoidance.lock_after_clean), VALUE_FLOAT},
+    {"time_to_live", FIELD(cars.avoidance.time_to_live), VALUE_FLOAT},
 };
 
 static void set_defaults(Settings *settings) {
     settings->cars = (CarSettings){.def = throng_default_cars_def(),
                                    .driver = SETTING_UNSET,
+                                   .avoidance = throng_default_avoidance_def(),
                                    .field = 24,
                                    .density = 10,
                                    .block_length = 100};
 }
 
 static bool check(const Settings *settings, ThrongError *error) {
-    if (settings->cars.avoidance) {
-        return THR_REFUSE(
-            error, "cars cannot run the walkers' solver in this version; set avoidance = off");
-    }
-    return throng_check_cars_def(&settings->cars.def, error);
+    return throng_check_cars_def(&settings->cars.def, error) &&
+           thr_check_avoidance_def(&settings->cars.avoidance, error);
 }
 
 static double usual_dt(const Settings *settings) {
@@ -102,7 +111,7 @@ static char *put_car(char *out, const ThrongWorld *world, const void *rows, size
     for (const ThrongHit *hit = senses->hits; hit < senses->hits + THRONG_CAR_RAYS; hit++) {
         out = thr_put_hit_cells(out, *hit);
     }
-    return out;
+    return thr_put_controls(out, world->cars->store.columns + CAR_CONTROLS, &car->avoidance);
 }
 
 static bool write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
@@ -113,6 +122,7 @@ static bool write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
     for (int ray = 0; ray < THRONG_CAR_RAYS; ray++) {
         (void)fprintf(stream, ",%s_distance,%s_hit,%s_id", rays[ray], rays[ray], rays[ray]);
     }
+    thr_write_control_names(world->cars->store.columns + CAR_CONTROLS, stream);
     (void)fputc('\n', stream);
     CarBatch batch;
     return thr_write_rows(world, (RowSource){read_cars, put_car, &batch}, stream, error);

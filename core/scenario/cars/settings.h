@@ -6,8 +6,8 @@
 
 typedef struct CarSettings {
     ThrongCarsDef def;
-    int driver; // unless it is unset, it overrides the definition's
-    bool avoidance;
+    int driver;                   // unless it is unset, it overrides the definition's
+    ThrongAvoidanceDef avoidance; // the world's, where it has no walkers
     uint64_t field;
     double density, block_length;
     char agents_file[SETTING_TEXT_ROOM], track_file[SETTING_TEXT_ROOM],

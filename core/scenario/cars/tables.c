@@ -1,5 +1,6 @@
 // Racers from an agents_file, on the track of a track_file.
 #include "scenario/cars/build.h"
+#include "scenario/control_cells.h"
 
 enum {
     X,
@@ -63,22 +64,27 @@ static bool add_racer(Build *build, size_t row) {
                           "%s:%u: target is %g; it must be a row of the track, counted from 0",
                           table->path, table->lines[row], target);
     }
-    const ThrongCar car = {.x = table_value(table, row, X, 0),
-                           .y = table_value(table, row, Y, 0),
-                           .heading = table_value(table, row, HEADING, 0),
-                           .speed = (float)table_value(table, row, SPEED, 0),
-                           .target = (uint32_t)target};
-    return throng_world_add_racers(build->world, &car, 1, build->error) ||
+    ThrongCar car = {
+        .x = table_value(table, row, X, 0),
+        .y = table_value(table, row, Y, 0),
+        .heading = table_value(table, row, HEADING, 0),
+        .speed = (float)table_value(table, row, SPEED, 0),
+        .target = (uint32_t)target,
+        .avoidance = throng_default_avoidance(build->settings->cars.def.avoidance.neighbor_radius)};
+    return (thr_controls_in_row(table, row, THR_COUNT(CAR_COLUMNS), &car.avoidance, build->error) &&
+            throng_world_add_racers(build->world, &car, 1, build->error)) ||
            thr_table_blame(table, row, build->error);
 }
 
 bool thr_build_racers_from_tables(Build *build) {
     const CarSettings *cars = &build->settings->cars;
+    ColumnSpec columns[TABLE_MOST_COLUMNS];
+    const size_t count = thr_columns_with_controls(CAR_COLUMNS, THR_COUNT(CAR_COLUMNS), columns);
     Table track;
     bool built =
         build_placed(build, thr_table_read(&track, cars->track_file, TRACK_COLUMNS,
                                            THR_COUNT(TRACK_COLUMNS), build->host, build->error)) &&
-        thr_build_read_agents(build, cars->agents_file, CAR_COLUMNS, THR_COUNT(CAR_COLUMNS)) &&
+        thr_build_read_agents(build, cars->agents_file, columns, count) &&
         include_rows(build, &track, track.rows) &&
         include_rows(build, &build->agents, build->count) && thr_build_check_cars(build, 0) &&
         thr_build_car_world(build) && add_track(build, &track);

@@ -1,0 +1,77 @@
+// Cars that also run the walkers' solver. The driver's pedal and steer make a preferred velocity,
+// and what the solver changes of it goes back into them. docs/avoidance.md says the same in words.
+#ifndef THRONG_CARS_AVOID_H
+#define THRONG_CARS_AVOID_H
+
+#include "avoid/profiles.h"
+#include "avoid/solver.h"
+#include "cars/step.h"
+#include "space/nearest.h"
+
+// A disc around a whole car would block the next lane. So a car is a row of discs along a spine,
+// which just cover its corners, and two cars meet as their two nearest discs. In half-widths:
+#define CAR_DISC_RADIUS 1.2F
+#define CAR_DISC_INSET 0.66F
+
+// Read-only during a step.
+typedef struct CarAvoidStep {
+    const CarStep *cars;
+    ThrongAvoidanceDef def; // not `enabled` where the cars are not to avoid
+    NearestQuery nearest;
+    Horizons horizons;
+    float spine;  // half of its length
+    float radius; // of two discs together, expanded
+    const float *speed;
+    const uint32_t *realm;        // a track or a level; a car avoids only those of its own
+    float *lock, *along, *across; // NULL where nobody is ever locked
+} CarAvoidStep;
+
+// One worker's scratch.
+typedef struct CarAvoidChunk {
+    NeighborLists neighbors;
+    SolverBatch solver; // both paths take its preferred velocities, and leave it their answers
+    THR_VECTOR_ALIGNED uint32_t diverted[THR_CHUNK_ROW];
+} CarAvoidChunk;
+
+typedef struct CarAvoidKernels {
+    NearestKernel *neighbors;
+    void (*solve)(const CarAvoidStep *step, Span cars, CarAvoidChunk *chunk);
+} CarAvoidKernels;
+
+extern const CarAvoidKernels thr_car_avoid_kernels_reference, thr_car_avoid_kernels_sse2,
+    thr_car_avoid_kernels_avx2, thr_car_avoid_kernels_avx512;
+
+typedef struct CarAvoidance {
+    const CarAvoidKernels *kernels;
+    CarAvoidStep step;
+    Profiles profiles;
+    ProfileJob profiling;
+    CarAvoidChunk *chunks; // NULL unless the cars' definition has them avoid
+    Block block;
+} CarAvoidance;
+
+bool thr_car_avoidance_prepare(CarAvoidance *avoidance, BodyStore *store, const ThrongCarsDef *def,
+                               const ThrongWorldDef *world, ThrongError *error);
+void thr_car_avoidance_destroy(CarAvoidance *avoidance);
+
+// Once the sort is planned and `cars` describes the step.
+void thr_car_avoidance_plan(CarAvoidance *avoidance, const BodyStore *store, const CarStep *cars,
+                            const ThrongWorldDef *world);
+
+// Between a chunk's `drive` and its `move`.
+void thr_cars_avoid(const CarAvoidance *avoidance, int worker, CarChunk *chunk);
+
+// The bits that every car has in an optional column that does not exist.
+static inline uint32_t thr_car_usual_value(const ThrongCarsDef *def, int column) {
+    return column >= CAR_CONTROLS && column < CAR_CONTROLS + CONTROL_COLUMNS
+               ? thr_control_usual_value((ControlColumn)(column - CAR_CONTROLS),
+                                         def->avoidance.neighbor_radius)
+               : 0;
+}
+
+static inline uint32_t thr_car_word(const BodyStore *store, const ThrongCarsDef *def, int column,
+                                    uint32_t row) {
+    return store->columns[column] ? store->columns[column][row] : thr_car_usual_value(def, column);
+}
+
+#endif
