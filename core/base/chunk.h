@@ -23,6 +23,19 @@ static inline Span thr_chunk_span(uint32_t chunk, uint32_t agents) {
     return (Span){begin, agents - begin < THR_CHUNK ? agents : begin + THR_CHUNK};
 }
 
+// The agents in a chunk of a model that may have few: whole vectors, and so few of them that every
+// worker gets several chunks.
+static inline uint32_t thr_even_chunk(uint32_t agents, int workers) {
+    enum {
+        CHUNKS_PER_WORKER = 4
+    };
+    const uint32_t vectors = agents / (uint32_t)workers / CHUNKS_PER_WORKER / THR_MOST_LANES;
+    if (workers == 1 || vectors >= THR_CHUNK / THR_MOST_LANES) {
+        return THR_CHUNK;
+    }
+    return (vectors > 0 ? vectors : 1) * THR_MOST_LANES;
+}
+
 // How long a column must be for kernels to read and write whole vectors anywhere in it.
 static inline uint32_t thr_padded_count(uint32_t agents) {
     return thr_chunk_count(agents) * THR_CHUNK + THR_MOST_LANES;

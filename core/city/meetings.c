@@ -98,6 +98,11 @@ static void remember(CrossingWorker *worker, uint32_t at, Meeting meeting) {
     list[place] = meeting;
 }
 
+static bool avoids_anyone(const CrowdStep *step, uint32_t walker) {
+    return step->def.avoidance.enabled &&
+           (!step->nearest.stances || step->nearest.stances[walker].avoid != 0);
+}
+
 void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
                        uint32_t walker, uint32_t at, Zone *zone) {
     const Vec2 half = crossing->cars->shape.size.half;
@@ -127,7 +132,7 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
     const float keep = radius + crossing->clearance, notice = keep + CROSSING_NOTICE;
     const bool in_range = vec2_dot(off_stop, off_stop) < notice * notice ||
                           (ahead && seen.x < zone->range && fabsf(seen.y) < half.y + notice);
-    if (!in_range || !crossing->walkers_avoid) {
+    if (!in_range || !crossing->walkers_avoid || !avoids_anyone(step, walker)) {
         return;
     }
     const Vec2 from_car = ahead ? vec2_turned(off_box(seen, (Vec2){0, half.y}, 0), zone->sight)

@@ -1,5 +1,6 @@
 // The walkers' side of a crossing: finding the zones that they are in, and giving way.
 #include "city/crossing.h"
+#include "crowd/avoid.h"
 
 // The share of its speed from which a walker counts as leaning one way along a car.
 #define LEAST_LEAN 0.2F
@@ -183,8 +184,8 @@ void thr_crossing_keep_clear(CrossingWorker *worker, const CrowdStep *step, Crow
         if (is_forbidden(worker, at, velocity)) {
             velocity =
                 give_way(worker, step, walker, at, velocity, wall_planes(worker, step, walker));
-            chunk->vx[at] = velocity.x;
-            chunk->vy[at] = velocity.y;
+            // For its guard against rounding; the velocity suits the walls already.
+            thr_walker_hold_to_walls(step, chunk, walker, velocity);
         }
     }
 }

@@ -91,6 +91,10 @@ static inline void thr_crowd_read_row(const Crowd *crowd, uint32_t row,
     }
 }
 
+// A walker that is heading straight for its goal already, at `pace` times the crowd's speed.
+ThrongWalker thr_walker_under_way(const ThrongCrowdDef *def, ThrongPoint start, ThrongPoint goal,
+                                  float pace);
+
 // How far from a walker a wall can matter.
 float thr_crowd_wall_reach(const Crowd *crowd, float dt);
 

@@ -66,3 +66,16 @@ ThrongWalker throng_default_walker(const ThrongCrowdDef *def, double x, double y
                           .max_speed = def->max_speed,
                           .avoidance = throng_default_avoidance(def->neighbor_radius)};
 }
+
+ThrongWalker thr_walker_under_way(const ThrongCrowdDef *def, ThrongPoint start, ThrongPoint goal,
+                                  float pace) {
+    ThrongWalker walker = throng_default_walker(def, start.x, start.y);
+    walker.goal_x = goal.x;
+    walker.goal_y = goal.y;
+    walker.speed = fminf(walker.speed * pace, (float)CROWD_MOST_SPEED);
+    double dx = goal.x - start.x, dy = goal.y - start.y, distance = sqrt(dx * dx + dy * dy);
+    double speed = fminf(walker.speed, walker.max_speed);
+    walker.vx = distance > 0 ? (float)(dx / distance * speed) : 0;
+    walker.vy = distance > 0 ? (float)(dy / distance * speed) : 0;
+    return walker;
+}

@@ -100,7 +100,7 @@ uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, RowNote note) {
 
 // A search takes a thousand times as long as any other choice, so those go round in small lots.
 static uint32_t chunk_rows(const Haunt *haunt) {
-    return haunt->mazes.bearings ? BLOCK_ROWS : THR_CHUNK;
+    return haunt->mazes.bearings ? BLOCK_ROWS : thr_even_chunk(haunt->rows, haunt->world->threads);
 }
 
 static void lay_out_team(Slab *slab, void *owner) {
@@ -112,9 +112,9 @@ static void lay_out_team(Slab *slab, void *owner) {
     haunt->spare.entries = thr_slab_carve(slab, searches ? search_most_entries(&haunt->mazes) : 0,
                                           sizeof(SearchEntry));
     for (size_t i = 0; i < workers; i++) {
-        HauntWorker worker = {
-            .scratch = thr_slab_carve(slab, block_count(chunk_rows(haunt) + haunt->longest_pack),
-                                      sizeof(BlockScratch))};
+        HauntWorker worker = {.scratch =
+                                  thr_slab_carve(slab, block_count(THR_CHUNK + haunt->longest_pack),
+                                                 sizeof(BlockScratch))};
         worker.search.marks =
             thr_slab_carve(slab, searches ? search_cell_count(&haunt->mazes) : 0, 1);
         worker.search.room = searches ? search_usual_entries(&haunt->mazes) : 0;

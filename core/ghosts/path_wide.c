@@ -7,8 +7,8 @@ typedef uint32_t WideBits __attribute__((vector_size(sizeof(WideInt))));
 DEFINE_DRAW(draw_for, WideBits)
 
 // Leaves each mover's tile where its turn will go. In a loop of their own, many loads are under way
-// at once.
-static void fetch_tiles(const Leg *leg) {
+// at once. In a `short_leg` most movers meet no centre, and these fetch one tile that is cached.
+WIDE_INLINE void fetch_tiles(const Leg *leg, bool short_leg) {
     const Mazes *mazes = &leg->haunt->mazes;
     for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += BLOCK_ROWS) {
         const RowBlock *block = &leg->haunt->blocks[row / BLOCK_ROWS];
@@ -17,9 +17,22 @@ static void fetch_tiles(const Leg *leg) {
             const uint32_t *tiles = mazes->tiles + mazes->lairs[block->lair[lane]].base;
             ROLE_UNROLL
             for (uint32_t role = 0; role < ROLES; role++) {
-                scratch->turn[role][lane] = tiles[block->ahead[role][lane]];
+                const Mover mover = {.motion = block->motion[role][lane]};
+                const uint32_t meets =
+                    !short_leg || mover_gap(mover) < leg->travel[mover_state(mover)];
+                scratch->turn[role][lane] = tiles[block->ahead[role][lane] & -meets];
             }
         }
+    }
+}
+
+// Runners on foot stand on a centre and take no turn.
+static void hold_runners(const Leg *leg) {
+    for (uint32_t row = leg->rows.begin; row < leg->rows.end; row += WIDE_LANES) {
+        const Rows rows = rows_at(leg, row);
+        wide_store_int(&rows.scratch->was[THRONG_RUNNER][rows.lane],
+                       wide_load_int(&rows.block->ahead[THRONG_RUNNER][rows.lane]));
+        wide_store_int(&rows.scratch->turn[THRONG_RUNNER][rows.lane], wide_splat_int(TURN_NONE));
     }
 }
 
@@ -407,11 +420,20 @@ static void settle_referrals(const Leg *leg, Referrals *referrals) {
 void WIDE_NAME(thr_ghosts_path)(const Leg *leg) {
     Referrals referrals;
     referrals.count = 0;
-    fetch_tiles(leg);
-    // The runners come last, since they read where the ghosts are.
+    if (leg->travel[THRONG_GHOST_CHASE] <= FINE_HALF) {
+        fetch_tiles(leg, true);
+    } else {
+        fetch_tiles(leg, false);
+    }
     ROLE_UNROLL
-    for (uint32_t order = 0; order < ROLES; order++) {
-        path_role(leg, (order + 1) % ROLES, &referrals);
+    for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
+        path_role(leg, role, &referrals);
+    }
+    // The runners come last, since they read where the ghosts are.
+    if (leg->haunt->quarry.count > 0) {
+        hold_runners(leg);
+    } else {
+        path_role(leg, THRONG_RUNNER, &referrals);
     }
     settle_referrals(leg, &referrals);
 }

@@ -8,7 +8,15 @@ static uint32_t heading_of(Vec2 velocity) {
     return (uint32_t)across + ((across ? velocity.x : velocity.y) < 0 ? THRONG_DOWN : THRONG_UP);
 }
 
-static void frighten(const Haunt *haunt, uint32_t row) {
+// For a runner that has just come onto its tile.
+static void try_power(const Haunt *haunt, uint32_t row) {
+    Mover runner = mover_at(haunt, row, THRONG_RUNNER);
+    const uint32_t tile = haunt->mazes.tiles[lair_at(haunt, row)->base + runner.ahead];
+    if (runner.timer > 0 || !(tile & TILE_LINKS) || tile_sign(tile, SIGN_POWER) != 0) {
+        return;
+    }
+    runner.timer = haunt->rules.first_timer[THRONG_RUNNER][STATE_RUNNING];
+    put_mover(haunt, row, THRONG_RUNNER, runner);
     for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
         Mover ghost = mover_at(haunt, row, role);
         if (mover_state(ghost) != THRONG_GHOST_WAIT && mover_state(ghost) < THRONG_GHOST_DEAD) {
@@ -23,7 +31,7 @@ void thr_follow_walkers(const Haunt *haunt, Span rows) {
     const Quarry quarry = haunt->quarry;
     const float per_metre = (float)(1 / haunt->tile_size);
     const Vec2 last = {(float)(mazes->width - 1), (float)(mazes->height - 1)};
-    rows.end = thr_min_u32(rows.end, quarry.count);
+    uint32_t moved[THR_CHUNK], moved_count = 0;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         const Body walker = quarry.runners[row];
         const Vec2 at = vec2_scale(vec2_sub(walker.position, quarry.corners[row]), per_metre);
@@ -33,17 +41,12 @@ void thr_follow_walkers(const Haunt *haunt, Span rows) {
                                         (uint32_t)thr_clamp(at.y, 0, last.y));
         block->motion[THRONG_RUNNER][lane] =
             motion_of(0, way_of_heading(mazes, heading_of(walker.velocity)), STATE_RUNNING);
-        if (place == block->ahead[THRONG_RUNNER][lane]) {
-            continue;
-        }
+        moved[moved_count] = row;
+        moved_count += place != block->ahead[THRONG_RUNNER][lane];
         block->ahead[THRONG_RUNNER][lane] = place;
-        const uint32_t tile = mazes->tiles[lair_at(haunt, row)->base + place];
-        if (tile & TILE_LINKS && tile_sign(tile, SIGN_POWER) == 0 &&
-            block->timer[THRONG_RUNNER][lane] == 0) {
-            block->timer[THRONG_RUNNER][lane] =
-                haunt->rules.first_timer[THRONG_RUNNER][STATE_RUNNING];
-            frighten(haunt, row);
-        }
+    }
+    for (uint32_t i = 0; i < moved_count; i++) {
+        try_power(haunt, moved[i]);
     }
 }
 
@@ -55,7 +58,9 @@ void thr_haunt_hunt_walkers(Haunt *haunt, Quarry quarry) {
     }
     haunt->movers = kept;
     haunt->quarry = quarry;
-    thr_follow_walkers(haunt, (Span){0, quarry.count});
+    for (uint32_t chunk = 0; chunk < thr_chunk_count(quarry.count); chunk++) {
+        thr_follow_walkers(haunt, thr_chunk_span(chunk, quarry.count));
+    }
 }
 
 bool thr_touches_walker(const Haunt *haunt, uint32_t row, Mover ghost) {

@@ -63,7 +63,8 @@ void thr_fly_home(const Leg *leg, uint32_t row, uint32_t role);
 // What comes of a pack's runner being where it is after the move.
 void thr_meet(const Leg *leg, Span pack);
 
-// Before a step: puts each hunted walker in its runner's seat, and lets it find a power tile.
+// Before a chunk's step: puts each hunted walker in its runner's seat, and lets it find a power
+// tile.
 void thr_follow_walkers(const Haunt *haunt, Span rows);
 
 // For a ghost on its runner's tile: whether the walkers' grid has the runner within its reach.

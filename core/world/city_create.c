@@ -13,13 +13,15 @@ enum {
 };
 
 #define AREA_PER_DESTINATION 8000.0
+// A town's streets lie along its tiles, so these can be large. A map's run any way.
+#define TOWN_CELL_SIZE 4.0
+#define MAP_CELL_SIZE 2.0
 
 ThrongCityDef throng_default_city_def(void) {
     ThrongCityDef def = {.car_rules = throng_default_cars_def(),
                          .ghost_rules = throng_default_ghost_def(),
                          .area = 50,
                          .block_length = 56,
-                         .cell_size = 2,
                          .clearance = 0.3F,
                          .walkers_avoid = true,
                          .cars_brake = true,
@@ -38,7 +40,7 @@ bool throng_check_city_def(const ThrongCityDef *def, ThrongError *error) {
         {"only", def->only, THRONG_CITY_ALL, THRONG_CITY_GHOSTS},
         {"area", def->area, 1, 1e6},
         {"block_length", def->block_length, 30, 10000},
-        {"a city's cell_size", def->cell_size, 0.25, 4},
+        {"a city's cell_size", def->cell_size == 0 ? 1 : def->cell_size, 0.25, 4},
         {"destinations", def->destinations ? def->destinations : 2, 2, 10000},
         {"clearance", def->clearance, 0.1, 10},
     };
@@ -69,18 +71,27 @@ uint32_t thr_city_destinations(const Plan *plan) {
     return (uint32_t)fmin(fmax(area / AREA_PER_DESTINATION, TOWN_DESTINATIONS), MOST_DESTINATIONS);
 }
 
-static bool make_plan(Plan *plan, const ThrongCityDef *def, ThrongPoint origin,
-                      ThrongError *error) {
+// The plan keeps `def`, which becomes `given` with its cell_size settled.
+static bool make_plan(Plan *plan, ThrongCityDef *def, const ThrongCityDef *given,
+                      ThrongPoint origin, ThrongError *error) {
+    if (!throng_check_city_def(given, error)) {
+        return false;
+    }
+    *def = *given;
+    if (def->cell_size == 0) {
+        def->cell_size = def->map ? MAP_CELL_SIZE : TOWN_CELL_SIZE;
+    }
     return def->map ? thr_plan_map(plan, def, origin, error) : thr_plan_towns(plan, def, error);
 }
 
 size_t throng_bytes_per_city(const ThrongCityDef *def) {
     Plan plan;
-    if (!throng_check_city_def(def, NULL) || !make_plan(&plan, def, (ThrongPoint){0, 0}, NULL)) {
+    ThrongCityDef settled;
+    if (!make_plan(&plan, &settled, def, (ThrongPoint){0, 0}, NULL)) {
         return 0;
     }
     const double tile = BYTES_PER_TILE + (def->walkers > 0 ? thr_city_destinations(&plan) : 0) +
-                        BYTES_PER_SQUARE_METRE * def->cell_size * def->cell_size;
+                        BYTES_PER_SQUARE_METRE * settled.cell_size * settled.cell_size;
     const size_t maze =
         throng_bytes_per_maze(def->ghost_rules.pathing, plan.town_width, plan.town_height);
     return (size_t)(tile * plan.width * plan.height) + (def->ghosts > 0 ? plan.towns * maze : 0) +
@@ -155,8 +166,9 @@ static bool fill_city(ThrongWorld *world, Plan *plan, ThrongError *error) {
 ThrongWorld *throng_city_create(const ThrongWorldDef *world_def, const ThrongCityDef *def,
                                 ThrongError *error) {
     Plan plan;
-    if (!THR_GIVEN(world_def, error) || !throng_check_city_def(def, error) ||
-        !make_plan(&plan, def, world_def->origin, error)) {
+    ThrongCityDef settled;
+    if (!THR_GIVEN(world_def, error) ||
+        !make_plan(&plan, &settled, def, world_def->origin, error)) {
         return NULL;
     }
     ThrongWorldDef own = *world_def;

@@ -207,6 +207,9 @@ bool throng_world_insert_movers(ThrongWorld *world, const ThrongMover *movers, s
     if (!world->ghosts) {
         return THR_REFUSE(error, "movers need mazes; set them first");
     }
+    if (world->ghosts->quarry.count > 0) {
+        return THR_REFUSE(error, "this city's packs hunt its walkers, so it takes no more");
+    }
     Block members = {0};
     const bool added =
         thr_world_reserve_ids(world, THRONG_KIND_MOVER, count, error) &&

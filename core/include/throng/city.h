@@ -43,7 +43,7 @@ typedef struct ThrongCityDef {
     const ThrongCityMap *map; // NULL for towns generated from the seed, about the world's origin
     double area;              // of those, in square metres for each agent
     double block_length;      // and from one of their junctions to the next
-    double cell_size;         // the side of a tile, for the walkers' routes and the ghosts' mazes
+    double cell_size;         // of the tiles of routes and mazes; 0 for 4 in towns, and 2 on a map
     uint32_t destinations;    // in each town; 0 for a number that suits its size
     bool walkers_stay;        // at their first destination; else they tour
 

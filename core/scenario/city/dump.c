@@ -26,6 +26,7 @@ static bool read_walker(ThrongWorld *world, const ThrongCitySummary *city, CityR
         return false;
     }
     row->kind = "walker";
+    row->position = (ThrongPoint){walker.x, walker.y};
     row->vx = walker.vx;
     row->vy = walker.vy;
     row->target = (ThrongPoint){walker.goal_x, walker.goal_y};
@@ -44,6 +45,7 @@ static bool read_car(ThrongWorld *world, CityRow *row, ThrongError *error) {
         return false;
     }
     row->kind = "car";
+    row->position = (ThrongPoint){car.x, car.y};
     row->vx = car.vx;
     row->vy = car.vy;
     row->target = (ThrongPoint){car.target_x, car.target_y};
@@ -54,12 +56,13 @@ static bool read_car(ThrongWorld *world, CityRow *row, ThrongError *error) {
     return true;
 }
 
-static bool read_ghost(const ThrongWorld *world, const ThrongCitySummary *city, CityRow *row,
+static bool read_ghost(ThrongWorld *world, const ThrongCitySummary *city, CityRow *row,
                        ThrongError *error) {
     static const Vec2 ways[THRONG_HEADING_COUNT] = {{0, 1}, {1, 0}, {0, -1}, {-1, 0}};
     static const double degrees[THRONG_HEADING_COUNT] = {90, 0, -90, 180};
     ThrongMover mover;
-    if (!throng_world_read_movers(world, row->kind_id, 1, &mover, error)) {
+    if (!throng_world_read_movers(world, row->kind_id, 1, &mover, error) ||
+        !thr_ghosts_model.read_positions(world, row->kind_id, 1, &row->position, error)) {
         return false;
     }
     row->kind = mover.role == THRONG_RUNNER ? "runner" : "ghost";
@@ -89,9 +92,6 @@ static bool read_rows(ThrongWorld *world, size_t first, size_t count, void *batc
                          .pedal = NAN,
                          .role = "",
                          .state = ""};
-        if (!throng_world_read_positions(world, id, 1, &row->position, error)) {
-            return false;
-        }
         if (id < city.walkers) {
             read = read_walker(world, &city, row, error);
         } else if (id < city.walkers + city.cars) {

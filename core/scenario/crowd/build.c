@@ -4,14 +4,7 @@
 #include "world/world.h"
 
 bool thr_build_add_walking(Build *build, ThrongPoint start, ThrongPoint goal, float pace) {
-    ThrongWalker walker = throng_default_walker(&build->settings->crowd.def, start.x, start.y);
-    walker.goal_x = goal.x;
-    walker.goal_y = goal.y;
-    walker.speed = fminf(walker.speed * pace, (float)CROWD_MOST_SPEED);
-    double dx = goal.x - start.x, dy = goal.y - start.y, distance = sqrt(dx * dx + dy * dy);
-    double speed = fminf(walker.speed, walker.max_speed);
-    walker.vx = distance > 0 ? (float)(dx / distance * speed) : 0;
-    walker.vy = distance > 0 ? (float)(dy / distance * speed) : 0;
+    ThrongWalker walker = thr_walker_under_way(&build->settings->crowd.def, start, goal, pace);
     if (build->settings->crowd.mixed_controls) {
         thr_mix_controls(build->settings->seed, build->world->crowd.store.count, &walker.avoidance);
     }
