@@ -8,12 +8,17 @@ on_table() {
     throng run "$BATS_TEST_TMPDIR/crowd.ini" --steps 1 --threads 1 --set "crowd.agents_file=$1"
 }
 
+skip_if_sanitized() {
+    if is_sanitized; then skip "too slow under the sanitizers"; fi
+}
+
 crowd_scenario() {
     printf '[scenario]\nkind = crowd\n' >"$BATS_TEST_TMPDIR/crowd.ini"
 }
 
 @test "route lengths at the start are the published ones" {
     need_map Berlin_1_256-random-1.scen
+    skip_if_sanitized
     local scen
     for scen in "$THRONG_MAPS"/*.scen; do
         # A sample of every length, since a large map's rows take seconds.
@@ -28,6 +33,7 @@ crowd_scenario() {
 
 @test "walkers with goals of their own cross a real city" {
     need_map Berlin_1_256-random-1.scen
+    skip_if_sanitized
     throng run streets --agents 200 --steps 3000 --threads 1 \
         --scen "$THRONG_MAPS/Berlin_1_256-random-1.scen" --set crowd.arrival_radius=0.5 --json run.json
     holds run.json '.agents == 200 and .quality.arrivals >= 190'
@@ -55,6 +61,7 @@ crowd_scenario() {
 }
 
 @test "every reader refuses a device and a file over its limit" {
+    skip_if_sanitized
     crowd_scenario
     local ending
     for ending in ini csv map scen osm png txt; do

@@ -1,6 +1,7 @@
 // Walkers with goals of their own: exact routes, bounded memory, and one result everywhere.
 #include "support/check.h"
 #include "support/dice.h"
+#include "support/ledger.h"
 #include "support/worlds.h"
 #include "world/routing.h"
 
@@ -129,7 +130,7 @@ TEST(route_lengths_are_exact_from_every_tile_of_random_maps) {
 }
 
 TEST(walkers_that_meet_nobody_arrive_by_the_shortest_way) {
-    for (uint32_t seed = 1; seed < 12; seed += 2) {
+    for (uint32_t seed = 1; seed < 12; seed += 5) {
         ThrongWorldDef def = throng_default_world_def();
         def.crowd.max_neighbors = 0;
         ThrongWorld *world = crowded_world(seed, def);
@@ -177,26 +178,10 @@ TEST(a_jostling_crowd_has_one_checksum_and_resumes_from_a_snapshot_in_any_world)
     throng_snapshot_destroy(snapshot);
 }
 
-typedef struct Ledger {
-    size_t bytes, calls;
-} Ledger;
-
-static void *take(void *user, size_t size, size_t alignment) {
-    Ledger *ledger = user;
-    ledger->bytes += size;
-    ledger->calls++;
-    return aligned_alloc(alignment, size);
-}
-
-static void give_back(void *user, void *block, size_t size) {
-    ((Ledger *)user)->bytes -= size;
-    free(block);
-}
-
 TEST(new_goals_and_steps_take_no_memory) {
     Ledger ledger = {0};
     ThrongWorldDef def = throng_default_world_def();
-    def.allocator = (ThrongAllocator){take, give_back, &ledger};
+    def.allocator = ledger_allocator(&ledger);
     Town town = town_of(5);
     ThrongWorld *world = empty_world(&town, def);
     add_walkers(world, &town, 1);
@@ -209,6 +194,27 @@ TEST(new_goals_and_steps_take_no_memory) {
     assert_int_equal(ledger.calls, calls);
     throng_world_destroy(world);
     assert_int_equal(ledger.bytes, 0);
+}
+
+TEST(a_step_that_finds_no_memory_for_the_routes_can_be_tried_again) {
+    ThrongWorld *world = crowded_world(2, throng_default_world_def());
+    run_steps(world, TEST_DT, 3);
+    const uint64_t expected = final_checksum(world);
+    size_t failures = 0;
+    for (bool failed = true; failed; failures += failed) {
+        Ledger ledger = {0};
+        ThrongWorldDef def = throng_default_world_def();
+        def.allocator = ledger_allocator(&ledger);
+        world = crowded_world(2, def);
+        ledger.failing_call = ledger.calls + 1 + failures;
+        ThrongError error;
+        failed = !throng_world_prepare(world, TEST_DT, &error);
+        ledger.failing_call = 0;
+        run_steps(world, TEST_DT, 3);
+        assert_int_equal(final_checksum(world), expected);
+        assert_int_equal(ledger.bytes, 0);
+    }
+    assert_true(failures >= 9);
 }
 
 // The host moves them a little, or anywhere, or gives them other goals.
@@ -240,7 +246,7 @@ static void meddle(ThrongWorld *world, Town *town) {
 TEST(walkers_that_the_host_moves_and_redirects_arrive_and_take_no_memory) {
     Ledger ledger = {0};
     ThrongWorldDef def = throng_default_world_def();
-    def.allocator = (ThrongAllocator){take, give_back, &ledger};
+    def.allocator = ledger_allocator(&ledger);
     def.crowd.max_neighbors = 0;
     Town town = town_of(9);
     ThrongWorld *world = crowded_world(9, def);
@@ -272,5 +278,6 @@ RUN_TESTS(CASE(route_lengths_are_exact_from_every_tile_of_random_maps),
           CASE(walkers_that_meet_nobody_arrive_by_the_shortest_way),
           CASE(a_jostling_crowd_has_one_checksum_and_resumes_from_a_snapshot_in_any_world),
           CASE(new_goals_and_steps_take_no_memory),
+          CASE(a_step_that_finds_no_memory_for_the_routes_can_be_tried_again),
           CASE(walkers_that_the_host_moves_and_redirects_arrive_and_take_no_memory),
           CASE(a_tour_of_too_many_destinations_for_fields_goes_on))

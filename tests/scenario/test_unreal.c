@@ -2,6 +2,7 @@
 #include "support/check.h"
 #include "support/files.h"
 #include "support/worlds.h"
+#include "throng/cars.h"
 
 #define SECTION "[/Script/Engine.AvoidanceManager]\n"
 #define START "[scenario]\nagents = 10\n"
@@ -69,6 +70,20 @@ TEST(a_key_of_ours_overrules_it_wherever_that_stands) {
     }
 }
 
+TEST(it_reaches_cars_that_avoid) {
+    char notes[2048] = "";
+    ThrongWorld *world =
+        launch(scene(START SECTION "DeltaTimeToPredict=0.75\nLockTimeAfterAvoid=1\n"
+                                   "[cars]\navoidance = on\nlock_after_avoid = 0.5\n",
+                     notes));
+    const ThrongAvoidanceDef avoidance = throng_world_avoidance(world);
+    CHECK_NEAR(throng_world_cars_def(world)->avoidance.time_horizon, 0.75, 0);
+    CHECK_NEAR(avoidance.radius_expansion, 1.5, 0);
+    CHECK_NEAR(avoidance.lock_after_avoid, 0.5, 0);
+    assert_string_equal(notes, "scene.ini: cars.lock_after_avoid overrules LockTimeAfterAvoid\n");
+    throng_world_destroy(world);
+}
+
 TEST(changing_it_makes_other_work) {
     ThrongError error;
     ThrongScenario *scenario = throng_scenario_open("unreal", &error);
@@ -100,5 +115,5 @@ TEST(a_slip_is_refused_by_line_and_cause) {
 
 RUN_TESTS(CASE(what_the_section_leaves_out_takes_unreals_default),
           CASE(it_is_read_as_unreal_and_its_users_write_it),
-          CASE(a_key_of_ours_overrules_it_wherever_that_stands), CASE(changing_it_makes_other_work),
-          CASE(a_slip_is_refused_by_line_and_cause))
+          CASE(a_key_of_ours_overrules_it_wherever_that_stands), CASE(it_reaches_cars_that_avoid),
+          CASE(changing_it_makes_other_work), CASE(a_slip_is_refused_by_line_and_cause))
