@@ -22,8 +22,8 @@ need_tools() {
     run profile maze-shortest --agents 5k --steps 200 --threads 1 --isa reference
     echo "$output"
     [[ $status == 0 && $output == *"with callees"*"%  "*"flame graph  ./maze-shortest.svg"* ]]
-    grep -q '<title>throng_world_step (' maze-shortest.svg
-    run ! grep -q throng_scenario_build maze-shortest.svg
+    grep -q '<title>thr_.* samples' maze-shortest.svg
+    run ! grep -q thr_build_table maze-shortest.svg
     [[ -s maze-shortest.data ]]
 }
 
