@@ -163,9 +163,10 @@ static void drive_stage(void *context, int worker) {
     CarChunk *chunk = &fleet->chunks[worker];
     PhaseClock clock = phase_clock_for(fleet->world, worker);
     chunk->tally = (CarTally){0};
+    const uint32_t each = thr_even_chunk(fleet->store.count, fleet->world->threads);
     WorkCursor cursor = {fleet->work, fleet->world->threads, worker, 0};
     for (uint32_t index = 0; thr_queues_claim(&cursor, &index);) {
-        chunk->cars = thr_chunk_span(index, fleet->store.count);
+        chunk->cars = (Span){index * each, thr_min_u32((index + 1) * each, fleet->store.count)};
         phase_clock_begin_chunk(&clock);
         fleet->driver->aim(step, chunk);
         phase_clock_lap(&clock, THRONG_PHASE_PATH);
@@ -265,7 +266,8 @@ int thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage sta
     if (fleet->def.avoidance.enabled) {
         thr_car_avoidance_plan(avoidance, &fleet->store, &fleet->step, fleet->world);
     }
-    thr_queues_fill(fleet->work, fleet->world->threads, thr_chunk_count(fleet->store.count));
+    const uint32_t each = thr_even_chunk(fleet->store.count, fleet->world->threads);
+    thr_queues_fill(fleet->work, fleet->world->threads, (fleet->store.count + each - 1) / each);
     return first;
 }
 

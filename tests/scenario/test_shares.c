@@ -50,9 +50,8 @@ static void check_workload(const char *name, int workers) {
     ThrongScenario *scenario = throng_scenario_open(name, &error);
     char agents[20];
     // Its chunks are of packs.
- const bool by_packs = strcmp(name, "maze") == 0;
-    (void)snprintf(agents, sizeof agents, "%d",
-                   workers * AGENTS_A_WORKER * (by_packs ? ROLES : 1));
+    const bool by_packs = strcmp(name, "maze") == 0;
+    (void)snprintf(agents, sizeof agents, "%d", workers * AGENTS_A_WORKER * (by_packs ? ROLES : 1));
     CHECK_OK(throng_scenario_set(scenario, "scenario.agents", agents, &error), error);
     const ThrongHostDef host = {.threads = workers, .scheduler = {take_turns}};
     ThrongWorld *world = throng_scenario_build(scenario, &host, &error);
@@ -67,7 +66,10 @@ static void check_workload(const char *name, int workers) {
     }
     if (world->cars) {
         check_bands(name, &world->cars->store.grid, workers);
-        check_queues(name, world->cars->work, workers, thr_chunk_count(world->cars->store.count));
+        const uint32_t chunks = world->cars->work[workers - 1].end;
+        assert_true(chunks >=
+                    thr_min_u32((uint32_t)workers, world->cars->store.count / THR_MOST_LANES));
+        check_queues(name, world->cars->work, workers, chunks);
     }
     if (world->ghosts) {
         const uint32_t chunks = world->ghosts->queues[workers - 1].end;
@@ -79,7 +81,7 @@ static void check_workload(const char *name, int workers) {
 }
 
 static void check_workloads(int workers) {
-    #ifdef __SANITIZE_ADDRESS__
+#ifdef __SANITIZE_ADDRESS__
     // It runs the code of all the others, which would be slow here.
     check_workload("city", workers);
 #else

@@ -34,6 +34,19 @@ static bool check_keys(const Build *build) {
             THR_REFUSE(build->error, "a city's streets have no warps; set warps = off"));
 }
 
+// A world has one set of these, for walkers and cars alike.
+static void note_shared_keys(const Build *build) {
+    static const char *const keys[] = {"radius_expansion", "height_margin", "lock_after_avoid",
+                                       "lock_after_clean", "time_to_live"};
+    for (size_t i = 0; i < THR_COUNT(keys); i++) {
+        if (thr_settings_given(build->settings, "cars", keys[i])) {
+            thr_build_note(build,
+                           "skipping [cars] %s: in a city, that of [crowd] holds for cars too",
+                           keys[i]);
+        }
+    }
+}
+
 // The counts add up to the whole, and a part of 0 gets none.
 static void share_out(const CitySettings *mix, size_t count, ThrongCityDef *def) {
     const double each = (double)count / (mix->walkers + mix->cars + mix->ghosts);
@@ -122,6 +135,7 @@ bool thr_build_city(Build *build) {
     if (!check_keys(build) || !throng_check_city_def(&def, build->error)) {
         return false;
     }
+    note_shared_keys(build);
     if (*build->settings->map) {
         return create_on_map(build, &def);
     }
