@@ -5,22 +5,22 @@
 // so that a walker who keeps its distance holds up nobody.
 #define SIGHT_MARGIN 0.5F
 // It brakes in full for a walker within this share of the clearance of the ground that it is about
-// to cover, and this many seconds of its travel more.
+// to cover, and its swerve more.
 #define DANGER_MARGIN 0.33F
-#define DANGER_SECONDS 0.04F
+// In seconds of its travel: more than a sudden full lock swings its nose aside in a step.
+#define SWERVE_SECONDS 0.06F
 
 // In m/s, for a walker who is nearer than it should be.
 #define LEAST_RETREAT 0.05F
 
-// Whether the car's side or nose could reach the walker before it has stopped. It turns about its
-// centre, so its tail swings out too.
-static bool is_in_danger(const Zone *zone, Vec2 place, Vec2 half, float radius, float clearance) {
-    const float margin = radius + DANGER_MARGIN * clearance + DANGER_SECONDS * zone->speed;
+// The square of a walker's distance from the ground that the car may cover before it has stopped,
+// going straight or steering as it does. It turns about its centre, so its tail swings out too.
+static float squared_from_path(const Zone *zone, Vec2 place, Vec2 half) {
     const float later = place.y - zone->curvature * zone->travel * (place.x - zone->travel / 2);
     const Vec2 off = {
         thr_max(place.x - half.x - zone->travel, 0),
         thr_max(thr_max(thr_min(place.y, later), -thr_max(place.y, later)) - half.y, 0)};
-    return place.x > -half.x - radius && vec2_dot(off, off) < margin * margin;
+    return vec2_dot(off, off);
 }
 
 static void show_to_car(Zone *zone, float distance, uint32_t id) {
@@ -116,11 +116,14 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
         vec2_in_frame(vec2_add_scaled(offset, zone->body.velocity, -half.x), zone->sight);
     const bool ahead = place.x > half.x && seen.x > 0;
 
-    if (is_in_danger(zone, place, half, radius, crossing->clearance)) {
-        show_to_car(zone, 0, step->id[walker]);
+    const float swerve = SWERVE_SECONDS * zone->speed;
+    const float near = radius + DANGER_MARGIN * crossing->clearance, danger = near + swerve;
+    const float from_path = squared_from_path(zone, place, half);
+    if (place.x > -half.x - radius && from_path < danger * danger) {
+        show_to_car(zone, from_path < near * near ? 0 : half.x, step->id[walker]);
     } else if (ahead && seen.x < zone->sight_length &&
                fabsf(seen.y) < half.y + radius + SIGHT_MARGIN * crossing->clearance) {
-        show_to_car(zone, thr_max(half.x + seen.x - radius, 0), step->id[walker]);
+        show_to_car(zone, half.x + thr_max(seen.x - radius, 0), step->id[walker]);
     }
     const Vec2 off_car = off_box(place, half, 0), off_stop = off_box(place, half, zone->stop);
     const float apart = vec2_dot(off_car, off_car);
@@ -130,6 +133,7 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
     }
 
     const float keep = radius + crossing->clearance, notice = keep + CROSSING_NOTICE;
+    const float berth = thr_min(keep + swerve, notice);
     const bool in_range = vec2_dot(off_stop, off_stop) < notice * notice ||
                           (ahead && seen.x < zone->range && fabsf(seen.y) < half.y + notice);
     if (!in_range || !crossing->walkers_avoid || !avoids_anyone(step, walker)) {
@@ -139,9 +143,9 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
                                 : vec2_turned(off_car, zone->body.velocity);
     const HalfPlane guard = guard_against(zone, place, off_stop, keep, step->horizons.per_wall);
     const HalfPlane avoid =
-        ahead && zone->pace > CROSSING_STANDING_PACE && vec2_dot(from_car, from_car) > keep * keep
-            ? avoidance_ahead(zone, self.velocity, seen, half.y, keep)
-            : avoidance_of(zone, self.velocity, vec2_scale(from_car, -1), guard.normal, keep,
+        ahead && zone->pace > CROSSING_STANDING_PACE && vec2_dot(from_car, from_car) > berth * berth
+            ? avoidance_ahead(zone, self.velocity, seen, half.y, berth)
+            : avoidance_of(zone, self.velocity, vec2_scale(from_car, -1), guard.normal, berth,
                            step->horizons);
     remember(worker, at,
              (Meeting){(uint64_t)thr_float_bits(apart) << 32 | zone->id, avoid, guard, zone});

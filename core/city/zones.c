@@ -97,5 +97,7 @@ void thr_crossing_brake(const Crossing *crossing, CrossingWorker *worker, CarChu
             chunk->pedal[at] = pedal;
             worker->tally.braking++;
         }
+        // To steer on would swing it into the walker.
+        chunk->steer[at] = crossing->cars_brake && hit.distance == 0 ? 0 : chunk->steer[at];
     }
 }

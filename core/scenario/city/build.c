@@ -120,6 +120,10 @@ static bool create_on_map(Build *build, ThrongCityDef *def) {
             mix->cars > 0 ? (mix->walkers + mix->cars + mix->ghosts) / mix->cars : AGENTS_PER_CAR;
         build->count = (size_t)fmin(per_car * (double)osm.usual_cars, THRONG_MAX_AGENTS);
     }
+    // A map's corners are too far apart to patrol between chases.
+    if (!thr_settings_given(build->settings, "ghosts", "scatter_time")) {
+        def->ghost_rules.scatter_time = 0;
+    }
     def->map = &osm.map;
     built = built && create(build, def);
     if (built) {
