@@ -45,6 +45,11 @@ throng_add_unit_tests(core "${emulated}")
 throng_add_unit_tests(scenario "")
 throng_add_unit_tests(bench throng_harness)
 
+# The manual's example, which cli/library.bats runs.
+add_executable(example ${PROJECT_SOURCE_DIR}/docs/example.c)
+set_target_properties(example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(example PRIVATE throng_core)
+
 file(GLOB scripts CONFIGURE_DEPENDS cli/*.bats)
 foreach(script ${scripts})
     get_filename_component(name ${script} NAME_WE)

@@ -25,6 +25,24 @@ static int compare(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+// The caller frees them.
+static double *sorted_values(const Samples *samples) {
+    double *sorted = allocate_or_fail(samples->count, sizeof *sorted);
+    memcpy(sorted, samples->values, samples->count * sizeof *sorted);
+    qsort(sorted, samples->count, sizeof *sorted, compare);
+    return sorted;
+}
+
+double samples_quantile(const Samples *samples, double share) {
+    if (samples->count == 0) {
+        return NAN;
+    }
+    double *sorted = sorted_values(samples);
+    const double value = sorted[(size_t)fmax(ceil(share * (double)samples->count), 1) - 1];
+    free(sorted);
+    return value;
+}
+
 // The greatest k such that the kth least and the kth greatest of so many samples miss the median
 // with no more than the risk. Each sample is below it as often as a coin shows heads.
 static size_t bounding_rank(size_t count, double risk) {
@@ -44,9 +62,7 @@ Estimate samples_estimate(const Samples *samples, double risk) {
     if (count == 0) {
         return (Estimate){NAN, NAN, NAN};
     }
-    double *sorted =
-        memcpy(allocate_or_fail(count, sizeof *sorted), samples->values, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare);
+    double *sorted = sorted_values(samples);
     const Estimate estimate = {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
                                rank ? sorted[rank - 1] : NAN, rank ? sorted[count - rank] : NAN};
     free(sorted);

@@ -23,6 +23,9 @@ void samples_release(Samples *samples);
 // NaN where there is no sample.
 double samples_median(const Samples *samples);
 
+// The least sample that this share of them do not exceed. NaN where there is none.
+double samples_quantile(const Samples *samples, double share);
+
 // Half the range, as a share of the median. NaN with fewer than two samples.
 double samples_spread(const Samples *samples);
 

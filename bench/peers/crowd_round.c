@@ -95,7 +95,7 @@ static Drive start_drive(ThrongWorld *start, float dt) {
 }
 
 static void check_fit(const CrowdPeer *peer, const ThrongWorld *world, const char *scenario) {
-    if (throng_world_def(world)->walker_capacity == 0 || throng_world_wall_count(world) > 0) {
+    if (throng_world_count(world, THRONG_KIND_WALKER) != throng_world_agent_count(world) || throng_world_wall_count(world) > 0) {
         fail(EXIT_BAD_INPUT,
              "%s is compared on walkers on open ground, which %s is not; use plaza, plaza-dense or "
              "circle",
@@ -107,7 +107,7 @@ static void check_fit(const CrowdPeer *peer, const ThrongWorld *world, const cha
     }
 }
 
-Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario) {
+Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario, StepTimes *times) {
     check_fit(peer, world, scenario->name);
     Drive drive = start_drive(world, scenario->dt);
     void *engine = peer->create(&drive.crowd);
@@ -117,20 +117,27 @@ Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenari
     double seconds = 0;
     for (uint64_t step = 0; step < scenario->steps; step++) {
         progress_show(scenario->name, peer->name, step, scenario->steps);
-        drive.sums.overlapping += overlapping_share(&drive.crowd);
+        drive.sums.overlapping += times ? NAN : overlapping_share(&drive.crowd);
         choose_velocities(&drive);
         peer->prefer(engine, &drive.crowd);
         double before = clock_seconds();
         peer->step(engine, &drive.crowd);
-        seconds += clock_seconds() - before;
+        const double taken = clock_seconds() - before;
+        seconds += taken;
         peer->read(engine, &drive.crowd);
         tally_and_arrive(&drive, step);
+        if (times) {
+            samples_add(&times->theirs, taken);
+            before = clock_seconds();
+            host_step(world, scenario);
+            samples_add(&times->ours, clock_seconds() - before);
+        }
     }
     peer->destroy(engine);
     free(drive.crowd.walkers);
     free(drive.toward);
 
-    for (uint64_t step = 0; step < scenario->steps; step++) {
+    for (uint64_t step = 0; !times && step < scenario->steps; step++) {
         progress_show(scenario->name, "throng", step, scenario->steps);
         host_step(world, scenario);
     }

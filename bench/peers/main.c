@@ -1,10 +1,8 @@
 // throng-peers: the engine and a peer on the same work, turn about in one run.
-#include "cli/options.h"
-#include "measure/host.h"
+#include "peers/frames.h"
+#include "peers/match.h"
 #include "peers/round.h"
 #include "report/exit.h"
-#include "report/json.h"
-#include "report/progress.h"
 #include "report/tables.h"
 
 #include <limits.h>
@@ -14,10 +12,6 @@
 
 enum {
     USUAL_ROUNDS = 3,
-    MOST_ROUNDS = 1000,
-};
-
-enum {
     USUAL_SCENARIOS = 2
 };
 
@@ -43,12 +37,15 @@ static const KnownPeer PEERS[] = {
 #define PEER_COUNT (sizeof PEERS / sizeof *PEERS)
 #define MOST_COMPARISONS (PEER_COUNT * USUAL_SCENARIOS)
 
+#define FRAMES "frames"
+
 static bool is_built(const KnownPeer *peer) {
     return peer->crowd || peer->rays;
 }
 
 static size_t find_peer(const char *name) {
     ThrongSuggestion near = {.word = name};
+    throng_suggest(&near, FRAMES);
     for (size_t i = 0; i < PEER_COUNT; i++) {
         if (strcmp(name, PEERS[i].name) == 0 && !is_built(&PEERS[i])) {
             fail(EXIT_BAD_INPUT, "this build has no %s; %s and build again", name, PEERS[i].mend);
@@ -76,7 +73,7 @@ static void run_round(Host *host, Comparison *comparison, int threads) {
     host->keep_senses = peer->rays != NULL;
     ThrongWorld *world = host_build(host, comparison->scenario, threads, result->repetitions == 0);
     comparison->last = peer->rays ? ray_round(peer->rays, world, &result->scenario)
-                                  : crowd_round(peer->crowd, world, &result->scenario);
+                                  : crowd_round(peer->crowd, world, &result->scenario, NULL);
     result_record(result, world, &host->references);
     if (result->steps > 0) {
         samples_add(&comparison->ours, comparison->last.ours);
@@ -157,37 +154,50 @@ static size_t plan_comparisons(const Options *options, Comparison *comparisons) 
     return count;
 }
 
+// Against DetourCrowd, unless others are named.
+static int frames(const Options *options) {
+    bool chosen[PEER_COUNT] = {false}, any = false;
+    for (int i = 0; i < options->operands.count; i++) {
+        if (strcmp(options->operands.items[i], FRAMES) != 0) {
+            any = chosen[find_peer(options->operands.items[i])] = true;
+        }
+    }
+    if (!any) {
+        chosen[find_peer("detour")] = true;
+    }
+    const CrowdPeer *peers[PEER_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < PEER_COUNT; i++) {
+        if (chosen[i] && !PEERS[i].crowd) {
+            fail(EXIT_BAD_INPUT, "%s moves no walkers, so it has no frames to time", PEERS[i].name);
+        }
+        peers[count] = PEERS[i].crowd;
+        count += chosen[i];
+    }
+    return compare_frames(options, peers, count);
+}
+
 static int compare(const Options *options) {
+    for (int i = 0; i < options->operands.count; i++) {
+        if (strcmp(options->operands.items[i], FRAMES) == 0) {
+            return frames(options);
+        }
+    }
     Comparison comparisons[MOST_COMPARISONS];
     Comparison *const end = comparisons + plan_comparisons(options, comparisons);
-    const uint64_t rounds = options_count(options, FLAG_ROUNDS, 1, MOST_ROUNDS, USUAL_ROUNDS);
-    const int threads = options->threads ? options->threads : 1;
-    const Output *json = output_open("--json", options->value[FLAG_JSON]);
-    Host host;
-    host_open(&host, options->isa, NULL);
-
-    const Pinning pinning = machine_pin(&host.machine, threads);
-    json_t *document = report_document(&host.machine), *results = json_array();
-    json_object_set_new(document, "results", results);
+    Match match;
+    match_open(&match, options, USUAL_ROUNDS);
     for (Comparison *comparison = comparisons; comparison < end; comparison++) {
-        comparison->result.pinning = pinning;
-        for (uint64_t round = 0; round < rounds; round++) {
-            run_round(&host, comparison, threads);
+        comparison->result.pinning = match.pinning;
+        for (uint64_t round = 0; round < match.rounds; round++) {
+            run_round(&match.host, comparison, match.threads);
         }
-        json_array_append_new(results, comparison_json(comparison));
+        json_array_append_new(match.results, comparison_json(comparison));
     }
-    progress_clear();
-    if (json) {
-        report_write(json_incref(document), json);
-    }
-    json_decref(document);
-
+    const bool tables = match_report(&match);
     int status = EXIT_DONE;
-    if (!outputs_use_stdout()) {
-        print_machine_line(&host.machine);
-    }
     for (Comparison *comparison = comparisons; comparison < end; comparison++) {
-        if (!outputs_use_stdout()) {
+        if (tables) {
             print_comparison(comparison);
         }
         status = result_report_mismatch(&comparison->result) ? EXIT_FAULT : status;
@@ -197,16 +207,16 @@ static int compare(const Options *options) {
         samples_release(&comparison->ratios);
         throng_scenario_close(comparison->scenario);
     }
-    host_close(&host);
+    host_close(&match.host);
     return status;
 }
 
 int main(int argc, char **argv) {
     const Command command = {
         .name = "throng-peers",
-        .operands = "[detour] [rvo2] [embree]",
+        .operands = "[frames] [detour] [rvo2] [embree]",
         .summary = "Run the engine and each peer on the same work, on one thread unless "
-                   "--threads gives the engine more",
+                   "--threads gives the engine more; with 'frames', time single steps of a few walkers",
         .most_operands = INT_MAX,
         .flags = WORLD_FLAGS | FLAG_BIT(FLAG_SCENARIO) | FLAG_BIT(FLAG_ROUNDS),
         .run = compare,

@@ -2,6 +2,7 @@
 #ifndef THRONG_PEERS_ROUND_H
 #define THRONG_PEERS_ROUND_H
 
+#include "measure/statistics.h"
 #include "peers/peer.h"
 #include "throng/scenario.h"
 
@@ -14,8 +15,16 @@ typedef struct Round {
 // `world` is the scenario's at step 0, and is left after its steps. Work that the peer cannot do
 // ends the program.
 
-// The same walkers, goals and quality figures. The work is agents.
-Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario);
+// The seconds of each step.
+typedef struct StepTimes {
+    Samples ours, theirs;
+} StepTimes;
+
+// The same walkers, goals and quality figures. The work is agents. With `times`, the two take each
+// step in turn, so that both find the caches as a frame's other work would leave them; the peer's
+// overlaps then go uncounted.
+Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario,
+                  StepTimes *times);
 
 // The cars' rays at vehicles and walls. The work is rays, and the quality how the hits agree.
 Round ray_round(const RayPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario);

@@ -13,6 +13,7 @@ TEST(the_median_and_spread_of_known_samples) {
     assert_true(samples_median(&samples) == 20 && samples_spread(&samples) == 0.5);
     samples_add(&samples, 1000);
     assert_true(samples_median(&samples) == 25);
+    assert_true(samples_quantile(&samples, 0.75) == 30 && samples_quantile(&samples, 0.99) == 1000);
     assert_true(samples.values[0] == 30 && samples.values[3] == 1000);
     samples_release(&samples);
 }

@@ -15,6 +15,18 @@ need_peers() {
         and (.their_quality | .progress > 0.6 and .overlapping < 0.01 and .arrivals > 0)"
 }
 
+@test "frames gives each side's median and 99th percentile at a game's sizes" {
+    need_peers
+    throng-peers frames --steps 3 --json sizes.json | grep -q '^ *5000  throng'
+    holds sizes.json '[.results[].agents] == [200, 1000, 5000]'
+    throng-peers frames detour --agents 50 --steps 200 --json peers.json
+    throng run plaza --agents 50 --steps 200 --json run.json
+    holds peers.json ".results | length == 1 and (.[0] | .checksum == $(jq .checksum run.json)
+        and all(.our_step_us, .their_step_us; 0 < .median and .median <= .p99 and .p99 <= .max)
+        and (.their_step_us.median / .our_step_us.median / .ratio - 1 | fabs) < 1e-6)"
+    refuses "did you mean 'frames'" throng-peers frame
+}
+
 @test "RVO2 makes the progress that plain ORCA does here" {
     need_peers
     throng-peers rvo2 --agents 1 --steps 0 || skip "RVO2 is not installed"

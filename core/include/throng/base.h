@@ -1,4 +1,9 @@
-// Errors, memory and instruction sets.
+// What all of the headers share: errors, memory, threads, handles and instruction sets.
+//
+// A call that can fail returns false or NULL, fills in `error` unless that is NULL, and leaves the
+// world as it was. It refuses a NULL that it needs, though an empty array needs no address. A call
+// that cannot fail takes a NULL world for an empty one. Nothing that is passed in is kept unless
+// the call says so.
 //
 // No struct of these headers changes its size or moves a field, so a compiled program keeps working
 // with a later library. One that can grow ends in `reserved`, from which new fields are taken:
@@ -6,7 +11,7 @@
 //   That function gives new fields their defaults.
 // - In any other, a new field that is zero means what its absence did. Start from the default
 //   function where there is one, and else from {0} in C or {} in C++.
-// Bits set in `reserved` are refused. An enum gains values only at its end.
+// Bits set in `reserved` are refused. An enum keeps its values and gains others after them.
 #ifndef THRONG_BASE_H
 #define THRONG_BASE_H
 
@@ -35,16 +40,18 @@ typedef enum ThrongStatus {
 
 #define THRONG_NO_ITEM SIZE_MAX
 
-// A call that can fail returns false or NULL and fills one of these. The library never prints.
+// Why a call failed. One that succeeds leaves it alone. The library never prints.
 typedef struct ThrongError {
     ThrongStatus status;
     size_t item; // the index of the offending element of a batch, or THRONG_NO_ITEM
     char message[2048];
 } ThrongError;
 
-// Where a world gets its memory. A zeroed one means the C library.
+// Where a world gets its memory. A zeroed one means the C library. It is called on the thread that
+// calls on the world, and must last until the world and its snapshots are destroyed.
 typedef struct ThrongAllocator {
-    void *(*allocate)(void *user, size_t size, size_t alignment); // NULL when there is none
+    // Returns NULL when there is none. `size` is a multiple of `alignment`, a power of two.
+    void *(*allocate)(void *user, size_t size, size_t alignment);
     void (*release)(void *user, void *block, size_t size);
     void *user;
 } ThrongAllocator;
@@ -70,6 +77,7 @@ typedef enum ThrongIsa {
     THRONG_ISA_COUNT,
 } ThrongIsa;
 
+// In lower case, such as "avx2".
 const char *throng_isa_name(ThrongIsa isa);
 
 // True when this build has the kernels and both the CPU and the operating system can run them.
@@ -123,6 +131,7 @@ typedef enum ThrongPhase {
 #define THRONG_MOST_PHASES 16 // that there will ever be
 #define THRONG_PHASE_BIT(phase) (1U << (phase))
 
+// In lower case, such as "sort".
 const char *throng_phase_name(ThrongPhase phase);
 
 // Lets a profiler follow a step. A zeroed one is none.

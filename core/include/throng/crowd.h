@@ -1,6 +1,5 @@
 // Walkers and the rules that they follow. Metres, seconds and radians; docs/walkers.md has the
 // model.
-// UNSTABLE: names and layouts in this header may change in any release.
 #ifndef THRONG_CROWD_H
 #define THRONG_CROWD_H
 
@@ -43,6 +42,7 @@ typedef struct ThrongCrowdDef {
     uint64_t reserved[16];
 } ThrongCrowdDef;
 
+// Walkers of radius 0.25 at 1.34 m/s, who sidestep, and stay at their goals.
 ThrongCrowdDef throng_default_crowd_def(void);
 
 // Checks every value against its range, as creating a world does.
@@ -79,7 +79,7 @@ typedef struct ThrongCrowdQuality {
 // Since the world's creation or its last restore.
 ThrongCrowdQuality throng_world_crowd_quality(const ThrongWorld *world);
 
-// The same as named figures. Returns how many it wrote.
+// The same as named figures, at most THRONG_MOST_FIGURES. Returns how many it wrote.
 size_t throng_crowd_figures(const ThrongCrowdQuality *quality, ThrongFigure *figures);
 
 #ifdef __cplusplus

@@ -1,6 +1,5 @@
 // Packs of ghosts that hunt runners through tile mazes. Tiles and seconds; docs/ghosts.md has the
 // model.
-// UNSTABLE: names and layouts in this header may change in any release.
 #ifndef THRONG_GHOSTS_H
 #define THRONG_GHOSTS_H
 
@@ -66,6 +65,7 @@ typedef struct ThrongGhostDef {
     uint64_t reserved[16];
 } ThrongGhostDef;
 
+// Greedy pathing at 8 tiles a second, with contacts.
 ThrongGhostDef throng_default_ghost_def(void);
 
 // Checks every value against its range, as setting a world's mazes does.
@@ -93,8 +93,10 @@ typedef struct ThrongMazesDef {
 bool throng_world_set_mazes(ThrongWorld *world, const ThrongGhostDef *def,
                             const ThrongMazesDef *mazes, ThrongError *error);
 
-// The memory of a mover in a full pack, and about that of a maze.
+// The memory of a mover in a full pack.
 size_t throng_bytes_per_mover(void);
+
+// About the memory of a maze.
 size_t throng_bytes_per_maze(ThrongPathing pathing, uint32_t width, uint32_t height);
 
 // A runner or a ghost.
@@ -114,8 +116,8 @@ typedef struct ThrongMover {
     uint64_t reserved[2];
 } ThrongMover;
 
-// Adds all of the movers or none. Those of one call with the same `pack` make a pack, which is
-// then complete. Ids count up from 0 in the order of adding.
+// Adds all of the movers or none. Those of one call with the same `pack` make a pack, which no
+// other can join later. It needs one runner, and a blinky if it has an inky.
 bool throng_world_add_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
                              ThrongError *error);
 
@@ -127,11 +129,12 @@ bool throng_world_insert_movers(ThrongWorld *world, const ThrongMover *movers, s
 bool throng_world_get_movers(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
                              ThrongMover *movers, ThrongError *error);
 
-// Changes all of the movers or none.
+// Changes the place, heading, state and timer of all of the movers, or of none. Each keeps its role
+// and pack, and stays in the same connected part of its maze.
 bool throng_world_set_movers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                              const ThrongMover *movers, ThrongError *error);
 
-// Copies out the movers with ids from `first` on.
+// Copies out `count` movers in the order of their ids, after skipping `first`.
 bool throng_world_read_movers(const ThrongWorld *world, size_t first, size_t count,
                               ThrongMover *movers, ThrongError *error);
 

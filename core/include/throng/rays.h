@@ -1,5 +1,4 @@
 // Casting rays at a world as it stands. docs/cars.md has the rules.
-// UNSTABLE: names and layouts in this header may change in any release.
 #ifndef THRONG_RAYS_H
 #define THRONG_RAYS_H
 
@@ -24,6 +23,7 @@ typedef enum ThrongLayer {
 #define THRONG_LAYER_BIT(layer) (1U << (layer))
 #define THRONG_ALL_LAYERS (THRONG_LAYER_BIT(THRONG_LAYER_NONE) - 1)
 
+// Of one thing in the layer, such as "wall"; "none" for a miss.
 const char *throng_layer_name(ThrongLayer layer);
 
 typedef struct ThrongRay {
@@ -41,7 +41,7 @@ ThrongRay throng_default_ray(double x, double y, float dx, float dy, float lengt
 
 typedef struct ThrongHit {
     ThrongLayer layer;
-    uint32_t id;    // within the layer
+    uint32_t id;    // within the layer, as throng_world_handle takes it
     float distance; // over 0; the ray's length for a miss
 } ThrongHit;
 

@@ -1,5 +1,4 @@
 // Scenarios in, states out: libthrong-scenario. docs/scenarios.md has the file formats.
-// UNSTABLE: names and layouts in this header may change in any release.
 #ifndef THRONG_SCENARIO_H
 #define THRONG_SCENARIO_H
 
@@ -21,6 +20,8 @@ const char *throng_builtin_for_map(const char *path);
 
 // A built-in scenario by name, or else an INI file by path.
 ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *error);
+
+// NULL is allowed. Its worlds do not need it.
 void throng_scenario_close(ThrongScenario *scenario);
 
 // Sets "section.key" as a line of the file would, but takes a path as it is.
@@ -42,6 +43,7 @@ typedef struct ThrongScenarioInfo {
     uint64_t reserved[16];
 } ThrongScenarioInfo;
 
+// As it stands after every throng_scenario_set so far.
 ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario);
 
 // The files that building it reads, its own first; NULL past the last.
@@ -69,8 +71,10 @@ ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongH
 // The state as CSV, by id.
 bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error);
 
-// PedPy's text format: the header once, then each frame.
+// The first lines of a trajectory in PedPy's text format.
 void throng_write_trajectory_header(FILE *stream, float dt);
+
+// A line of it for each agent.
 bool throng_write_trajectory_frame(ThrongWorld *world, uint64_t frame, FILE *stream,
                                    ThrongError *error);
 
@@ -90,6 +94,7 @@ typedef struct ThrongSuggestion {
     size_t edits;
 } ThrongSuggestion;
 
+// Offers one name, which it keeps if that is the nearest so far.
 void throng_suggest(ThrongSuggestion *suggestion, const char *name);
 
 #ifdef __cplusplus

@@ -1,6 +1,5 @@
 // A world: its agents, walls and map, and the step that moves them.
 // One thread at a time may call on a world; different worlds are independent.
-// UNSTABLE: names and layouts in this header may change in any release.
 #ifndef THRONG_WORLD_H
 #define THRONG_WORLD_H
 
@@ -27,7 +26,7 @@ typedef struct ThrongWorldDef {
     ThrongIsa isa;
     uint64_t seed;
     ThrongPoint origin; // state is 32-bit floats about this point
-    size_t walker_capacity;
+    size_t walker_capacity; // room is made for so many at once; more may still be added
     ThrongCrowdDef crowd;
     ThrongScheduler scheduler; // with one, `threads` is how many tasks a stage is cut into
     ThrongProbe probe;
@@ -35,16 +34,19 @@ typedef struct ThrongWorldDef {
     uint64_t reserved[16];
 } ThrongWorldDef;
 
-// One thread, the best instruction set, seed 1 and room for no walkers.
+// One thread, the best instruction set, seed 1 and the default crowd.
 ThrongWorldDef throng_default_world_def(void);
 
 // The memory that each walker takes, beside walls, routes and values of its own such as a radius.
 size_t throng_bytes_per_walker(void);
 
+// An empty world, which keeps a copy of the definition.
 ThrongWorld *throng_world_create(const ThrongWorldDef *def, ThrongError *error);
+
+// Releases all of its memory. NULL is allowed.
 void throng_world_destroy(ThrongWorld *world);
 
-// The definition in force, with THRONG_ISA_AUTO resolved.
+// The definition in force, with THRONG_ISA_AUTO resolved. It lasts as long as the world.
 const ThrongWorldDef *throng_world_def(const ThrongWorld *world);
 
 // Replaces the world's probe, from its next step on.
@@ -55,7 +57,7 @@ typedef struct ThrongWall {
     double x1, y1, x2, y2;
 } ThrongWall;
 
-// Adds all of the walls or none.
+// Adds all of the walls or none. They stop walkers and cars, but routes take no notice of them.
 bool throng_world_add_walls(ThrongWorld *world, const ThrongWall *walls, size_t count,
                             ThrongError *error);
 
@@ -67,7 +69,8 @@ bool throng_world_insert_walls(ThrongWorld *world, const ThrongWall *walls, size
 bool throng_world_get_walls(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
                             ThrongWall *walls, ThrongError *error);
 
-// Changes all of the walls or none.
+// Moves all of the walls or none. A map's own walls cannot be moved or removed. The next step or
+// ray indexes all of the walls anew, unless each has only shrunk or gone back to its place.
 bool throng_world_set_walls(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                             const ThrongWall *walls, ThrongError *error);
 
@@ -88,7 +91,8 @@ bool throng_world_set_map(ThrongWorld *world, const ThrongMapDef *map, ThrongErr
 bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places, size_t count,
                                    ThrongError *error);
 
-// Adds all of the walkers or none. Ids count up from 0 in the order of adding.
+// Adds all of the walkers or none. Ids count up from 0 in the order of adding; the last that a
+// removal freed is used first.
 bool throng_world_add_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
                               ThrongError *error);
 
@@ -100,48 +104,72 @@ bool throng_world_insert_walkers(ThrongWorld *world, const ThrongWalker *walkers
 bool throng_world_get_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                               ThrongWalker *walkers, ThrongError *error);
 
-// Changes all of the walkers or none.
+// Changes all of the walkers or none: get them, change any fields, and set them. Of a walker that
+// is named twice, the last holds.
 bool throng_world_set_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                               const ThrongWalker *walkers, ThrongError *error);
 
+// How many of one kind the world has.
 size_t throng_world_count(const ThrongWorld *world, ThrongKind kind);
+
+// Of whoever has the id now, or a zeroed one.
 ThrongHandle throng_world_handle(const ThrongWorld *world, ThrongKind kind, uint32_t id);
+
+// Whether the handle names an agent or a wall of this world.
 bool throng_world_has(const ThrongWorld *world, ThrongHandle handle);
+
+// Copies out `count` handles of a kind in the order of their ids, after skipping `first`. They
+// match what the kind's own read call gives. Until one is removed, `first` is an id.
 bool throng_world_read_handles(const ThrongWorld *world, ThrongKind kind, size_t first,
                                size_t count, ThrongHandle *handles, ThrongError *error);
+
+// Removes all of the agents and walls, of any kinds, or none. It refuses one that is named twice,
+// and to leave ghosts without their runner or an inky without a blinky.
 bool throng_world_remove(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                          ThrongError *error);
 
-// Of every kind.
+// Walkers, cars and movers together.
 size_t throng_world_agent_count(const ThrongWorld *world);
 
-// By id within each kind, and the kinds in the order that the world got them.
+// Copies out `count` positions, after skipping `first`. They go by id within each kind: the
+// walkers, then the others in the order that the world got them.
 bool throng_world_read_positions(ThrongWorld *world, size_t first, size_t count,
                                  ThrongPoint *positions, ThrongError *error);
 
 // A map's walls included.
 size_t throng_world_wall_count(const ThrongWorld *world);
 
-// Copies out the walls with ids from `first` on. Ids count up from 0 in the order of adding.
+// Copies out `count` walls in the order of their ids, after skipping `first`.
 bool throng_world_read_walls(const ThrongWorld *world, size_t first, size_t count,
                              ThrongWall *walls, ThrongError *error);
 
-// Copies out the walkers with ids from `first` on.
+// Copies out `count` walkers in the order of their ids, after skipping `first`.
 bool throng_world_read_walkers(ThrongWorld *world, size_t first, size_t count,
                                ThrongWalker *walkers, ThrongError *error);
 
-// Does the set-up that the next step would otherwise do. Steps after it allocate nothing.
+// Does the set-up that the next step would otherwise do. Steps of the same dt then allocate
+// nothing, until the world is changed.
 bool throng_world_prepare(ThrongWorld *world, float dt, ThrongError *error);
 
+// Moves the world on by `dt` seconds, from 0 to THRONG_MAX_ELAPSED. Less than THRONG_MIN_DT is
+// saved up until it makes a step, and more than longest_step is taken in equal parts.
 bool throng_world_step(ThrongWorld *world, float dt, ThrongError *error);
 
-// A hash of the whole state, equal for every thread count, instruction set and storage order.
+// A hash of all of the agents' state, equal for every thread count, instruction set and storage
+// order.
 uint64_t throng_world_checksum(const ThrongWorld *world);
 
-// The state of a world's agents. It outlives the world, and restores into any world that was
-// built from the same input, whatever its threads and instruction set.
+// Copies the agents, the walls, the destinations and the clock, with the world's allocator. The
+// snapshot outlives the world.
 ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error);
+
+// Undoes every step, addition, change and removal since the snapshot: the handles that were good
+// then are good again, and no others. It may be of another world, on any threads and instruction
+// set, that has the same origin, map, roads, tracks and mazes, and the same radius, speed and
+// max_speed for its crowd.
 bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, ThrongError *error);
+
+// NULL is allowed.
 void throng_snapshot_destroy(ThrongSnapshot *snapshot);
 
 // What the steps since the world's creation or its last restore did.
@@ -159,6 +187,7 @@ typedef struct ThrongStats {
     uint64_t reserved[16];
 } ThrongStats;
 
+// A step that was taken in parts counts once for each.
 ThrongStats throng_world_stats(const ThrongWorld *world);
 
 #ifdef __cplusplus

@@ -1,0 +1,134 @@
+#include "peers/frames.h"
+
+#include "peers/match.h"
+#include "peers/round.h"
+#include "report/exit.h"
+#include "report/tables.h"
+
+#include <stdlib.h>
+
+// Ten steps then lie beyond the 99th percentile.
+#define USUAL_STEPS "1000"
+
+static const char *const USUAL_SIZES[] = {"200", "1000", "5000"};
+
+// Of one side's steps, in microseconds.
+typedef struct FrameTimes {
+    double median, tail, longest;
+} FrameTimes;
+
+typedef struct FrameRow {
+    const CrowdPeer *peer;
+    ThrongScenario *scenario;
+    Result result;
+    Round last;
+    FrameTimes ours, theirs;
+} FrameRow;
+
+static FrameTimes times_of(Samples *seconds) {
+    const FrameTimes times = {1e6 * samples_median(seconds), 1e6 * samples_quantile(seconds, 0.99),
+                              1e6 * samples_quantile(seconds, 1)};
+    samples_release(seconds);
+    return times;
+}
+
+static void measure(Host *host, FrameRow *row, int threads, uint64_t rounds) {
+    StepTimes steps = {0};
+    for (uint64_t round = 0; round < rounds; round++) {
+        ThrongWorld *world = host_build(host, row->scenario, threads, round == 0);
+        row->last = crowd_round(row->peer, world, &row->result.scenario, &steps);
+        result_record(&row->result, world, &host->references);
+        throng_world_destroy(world);
+    }
+    row->ours = times_of(&steps.ours);
+    row->theirs = times_of(&steps.theirs);
+}
+
+static void add_times(json_t *object, const char *key, FrameTimes times) {
+    json_t *side = json_object();
+    report_add_figure(side, "median", times.median, NO_STEPS);
+    report_add_figure(side, "p99", times.tail, NO_STEPS);
+    report_add_figure(side, "max", times.longest, NO_STEPS);
+    json_object_set_new(object, key, side);
+}
+
+static json_t *row_json(const FrameRow *row) {
+    json_t *object = json_pack("{ss ss}", "peer", row->peer->name, "unit", "steps/s");
+    report_add_figure(object, "ours", 1e6 / row->ours.median, NO_STEPS);
+    report_add_figure(object, "theirs", 1e6 / row->theirs.median, NO_STEPS);
+    report_add_figure(object, "ratio", row->theirs.median / row->ours.median, NO_STEPS);
+    add_times(object, "our_step_us", row->ours);
+    add_times(object, "their_step_us", row->theirs);
+    report_add_result(object, &row->result);
+    report_add_quality(object, "their_quality", row->last.their_quality, row->last.quality_count);
+    return object;
+}
+
+static void print_side(const char *agents, const char *name, FrameTimes times, double progress) {
+    printf("%7s  %-7s %9s %9s %9s %9s", agents, name, figure_cell(times.median, 1, "").text,
+           figure_cell(times.tail, 1, "").text, figure_cell(times.longest, 1, "").text,
+           figure_cell(progress, 3, "").text);
+}
+
+static void print_rows(const FrameRow *rows, size_t count) {
+    const Result *first = &rows->result;
+    putchar('\n');
+    put_plain(first->scenario.name, stdout);
+    printf(", steps %llu, threads %d, %s; microseconds a step\n", (unsigned long long)first->steps,
+           first->threads, throng_isa_name(first->isa));
+    printf("%7s  %-7s %9s %9s %9s %9s %7s\n", "agents", "engine", "median", "99th", "longest",
+           "progress", "ratio");
+    for (const FrameRow *row = rows; row < rows + count; row++) {
+        print_side(figure_cell((double)row->result.agents, 0, "").text, "throng", row->ours,
+                   row->result.quality[0].value);
+        putchar('\n');
+        print_side("", row->peer->name, row->theirs, row->last.their_quality[0].value);
+        printf(" %7s\n", figure_cell(row->theirs.median / row->ours.median, 1, "x").text);
+    }
+}
+
+// A size that the flags or the scenario give is the only one. Returns how many rows there are.
+static size_t plan_rows(const Options *options, const CrowdPeer *peer, FrameRow *rows) {
+    const char *name = options->value[FLAG_SCENARIO] ? options->value[FLAG_SCENARIO] : "plaza";
+    Options own = *options;
+    own.value[FLAG_STEPS] = own.value[FLAG_STEPS] ? own.value[FLAG_STEPS] : USUAL_STEPS;
+    ThrongScenario *given = options_open_scenario(&own, name, NULL);
+    const ThrongScenarioInfo info = throng_scenario_info(given);
+    throng_scenario_close(given);
+    const size_t count =
+        info.agents > 0 || info.sized_by_file ? 1 : sizeof USUAL_SIZES / sizeof *USUAL_SIZES;
+    for (size_t i = 0; i < count; i++) {
+        ThrongScenario *scenario = options_open_scenario(&own, name, USUAL_SIZES[i]);
+        rows[i] = (FrameRow){
+            peer, scenario, {.scenario = throng_scenario_info(scenario), .phase = WHOLE_STEP}};
+    }
+    return count;
+}
+
+int compare_frames(const Options *options, const CrowdPeer *const *peers, size_t peer_count) {
+    FrameRow *rows =
+        allocate_or_fail(peer_count * sizeof USUAL_SIZES / sizeof *USUAL_SIZES, sizeof(FrameRow));
+    size_t count = 0;
+    for (size_t i = 0; i < peer_count; i++) {
+        count += plan_rows(options, peers[i], rows + count);
+    }
+    Match match;
+    match_open(&match, options, 1);
+    for (FrameRow *row = rows; row < rows + count; row++) {
+        row->result.pinning = match.pinning;
+        measure(&match.host, row, match.threads, match.rounds);
+        json_array_append_new(match.results, row_json(row));
+    }
+    if (match_report(&match)) {
+        print_rows(rows, count);
+    }
+    int status = EXIT_DONE;
+    for (FrameRow *row = rows; row < rows + count; row++) {
+        status = result_report_mismatch(&row->result) ? EXIT_FAULT : status;
+        result_release(&row->result);
+        throng_scenario_close(row->scenario);
+    }
+    free(rows);
+    host_close(&match.host);
+    return status;
+}

@@ -1,0 +1,31 @@
+#include "peers/match.h"
+
+#include "report/progress.h"
+#include "report/tables.h"
+
+enum {
+    MOST_ROUNDS = 1000
+};
+
+void match_open(Match *match, const Options *options, uint64_t usual_rounds) {
+    match->rounds = options_count(options, FLAG_ROUNDS, 1, MOST_ROUNDS, usual_rounds);
+    match->threads = options->threads ? options->threads : 1;
+    match->json = output_open("--json", options->value[FLAG_JSON]);
+    host_open(&match->host, options->isa, NULL);
+    match->pinning = machine_pin(&match->host.machine, match->threads);
+    match->document = report_document(&match->host.machine);
+    match->results = json_array();
+    json_object_set_new(match->document, "results", match->results);
+}
+
+bool match_report(Match *match) {
+    progress_clear();
+    if (match->json) {
+        report_write(json_incref(match->document), match->json);
+    }
+    json_decref(match->document);
+    if (!outputs_use_stdout()) {
+        print_machine_line(&match->host.machine);
+    }
+    return !outputs_use_stdout();
+}
