@@ -95,7 +95,8 @@ static Drive start_drive(ThrongWorld *start, float dt) {
 }
 
 static void check_fit(const CrowdPeer *peer, const ThrongWorld *world, const char *scenario) {
-    if (throng_world_count(world, THRONG_KIND_WALKER) != throng_world_agent_count(world) || throng_world_wall_count(world) > 0) {
+    if (throng_world_count(world, THRONG_KIND_WALKER) != throng_world_agent_count(world) ||
+        throng_world_wall_count(world) > 0) {
         fail(EXIT_BAD_INPUT,
              "%s is compared on walkers on open ground, which %s is not; use plaza, plaza-dense or "
              "circle",
@@ -107,7 +108,8 @@ static void check_fit(const CrowdPeer *peer, const ThrongWorld *world, const cha
     }
 }
 
-Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario, StepTimes *times) {
+Round crowd_round(const CrowdPeer *peer, ThrongWorld *world, const ThrongScenarioInfo *scenario,
+                  StepTimes *times) {
     check_fit(peer, world, scenario->name);
     Drive drive = start_drive(world, scenario->dt);
     void *engine = peer->create(&drive.crowd);

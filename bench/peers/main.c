@@ -215,8 +215,9 @@ int main(int argc, char **argv) {
     const Command command = {
         .name = "throng-peers",
         .operands = "[frames] [detour] [rvo2] [embree]",
-        .summary = "Run the engine and each peer on the same work, on one thread unless "
-                   "--threads gives the engine more; with 'frames', time single steps of a few walkers",
+        .summary =
+            "Run the engine and each peer on the same work, on one thread unless "
+            "--threads gives the engine more; with 'frames', time single steps of a few walkers",
         .most_operands = INT_MAX,
         .flags = WORLD_FLAGS | FLAG_BIT(FLAG_SCENARIO) | FLAG_BIT(FLAG_ROUNDS),
         .run = compare,

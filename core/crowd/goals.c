@@ -13,6 +13,9 @@ static double draw_near(double at, double range, double min, double max, float u
 
 ThrongPoint throng_wander_goal(const ThrongCrowdDef *def, uint64_t seed, uint32_t id, uint64_t step,
                                ThrongPoint at) {
+    if (!def) {
+        return at;
+    }
     uint64_t draw = thr_random(seed, id, step, RANDOM_GOAL);
     return (ThrongPoint){draw_near(at.x, def->wander_range, def->wander_min.x, def->wander_max.x,
                                    thr_random_low(draw)),

@@ -182,7 +182,7 @@ void thr_hook_adjust(const ThrongAvoidanceHooks *hooks, int worker, const CrowdS
 
 bool throng_batch_view(const ThrongVelocityBatch *batch, size_t index, ThrongAvoidanceView *view) {
     const HookCall *call = (const HookCall *)batch;
-    if (index >= batch->count) {
+    if (!batch || !view || index >= batch->count) {
         return false;
     }
     view_walker(call->step, call->chunk, (uint32_t)index, (Vec2){call->vx[index], call->vy[index]},

@@ -1,5 +1,6 @@
 #include "scenario/build.h"
 
+#include "base/contract.h"
 #include "scenario/scenario.h"
 
 #include <stdarg.h>
@@ -113,6 +114,10 @@ bool thr_build_add_walls(Build *build) {
 
 ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongHostDef *host,
                                    ThrongError *error) {
+    if (!THR_GIVEN(scenario, error) || !THR_GIVEN(host, error) ||
+        !THR_RESERVE_IS_CLEAR(host, ThrongHostDef, error)) {
+        return NULL;
+    }
     const Settings *settings = &scenario->settings;
     const ScenarioKind *kind = thr_settings_kind(settings);
     Build build = {.settings = settings,

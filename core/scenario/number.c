@@ -1,6 +1,6 @@
 #include "scenario/number.h"
 
-#include "base/error.h"
+#include "base/contract.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -151,6 +151,9 @@ static bool scan_count(const char *text, uint64_t *count) {
 
 bool throng_parse_count(const char *name, const char *text, uint64_t least, uint64_t most,
                         uint64_t *count, ThrongError *error) {
+    if (!THR_GIVEN(name, error) || !THR_GIVEN(text, error) || !THR_GIVEN(count, error)) {
+        return false;
+    }
     uint64_t value = 0;
     if (!scan_count(text, &value) || value < least || value > most) {
         return THR_REFUSE(

@@ -1,6 +1,6 @@
 #include "scenario/scenario.h"
 
-#include "base/error.h"
+#include "base/contract.h"
 #include "scenario/ini_file.h"
 
 #include <stdlib.h>
@@ -17,6 +17,9 @@ const char *throng_builtin_name(size_t index) {
 }
 
 const char *throng_builtin_for_map(const char *path) {
+    if (!path) {
+        return NULL;
+    }
     const char *dot = strrchr(path, '.');
     if (dot && (strcasecmp(dot, ".osm") == 0 || strcasecmp(dot, ".pbf") == 0)) {
         return "traffic";
@@ -42,6 +45,9 @@ static bool open_text(ThrongScenario *scenario, const char *name, Text *text, Th
 }
 
 ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *error) {
+    if (!THR_GIVEN(name_or_path, error)) {
+        return NULL;
+    }
     ThrongScenario *scenario = calloc(1, sizeof *scenario);
     if (!scenario) {
         thr_set_error(error, THRONG_OUT_OF_MEMORY, "not enough memory for a scenario");
@@ -65,6 +71,9 @@ void throng_scenario_close(ThrongScenario *scenario) {
 
 bool throng_scenario_set(ThrongScenario *scenario, const char *key, const char *value,
                          ThrongError *error) {
+    if (!THR_GIVEN(scenario, error) || !THR_GIVEN(key, error) || !THR_GIVEN(value, error)) {
+        return false;
+    }
     const char *dot = strrchr(key, '.');
     char section[SETTING_TEXT_ROOM];
     (void)snprintf(section, sizeof section, "%.*s", dot ? (int)(dot - key) : 0, key);
@@ -83,11 +92,17 @@ bool throng_scenario_set(ThrongScenario *scenario, const char *key, const char *
 }
 
 const char *throng_scenario_input(const ThrongScenario *scenario, size_t index) {
+    if (!scenario) {
+        return NULL;
+    }
     return !scenario->built_in && index-- == 0 ? scenario->name
                                                : thr_settings_path(&scenario->settings, index);
 }
 
 ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario) {
+    if (!scenario) {
+        return (ThrongScenarioInfo){0};
+    }
     const Settings *settings = &scenario->settings;
     const ScenarioKind *kind = thr_settings_kind(settings);
     return (ThrongScenarioInfo){

@@ -34,6 +34,9 @@ static size_t edits_between(const char *a, const char *b) {
 }
 
 void throng_suggest(ThrongSuggestion *suggestion, const char *name) {
+    if (!suggestion || !suggestion->word || !name) {
+        return;
+    }
     size_t edits = edits_between(suggestion->word, name);
     if (!suggestion->name || edits < suggestion->edits) {
         suggestion->name = name;

@@ -327,7 +327,7 @@ void thr_table_release(Table *table) {
 }
 
 bool thr_table_blame(const Table *table, size_t first_row, ThrongError *error) {
-    return error->item == THRONG_NO_ITEM
+    return !error || error->item == THRONG_NO_ITEM
                ? THR_FAIL_AT(error, "%s", table->path)
                : THR_FAIL_AT(error, "%s:%u", table->path, table->lines[first_row + error->item]);
 }

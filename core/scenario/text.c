@@ -1,6 +1,6 @@
 #include "scenario/text.h"
 
-#include "base/error.h"
+#include "base/contract.h"
 
 #include <string.h>
 
@@ -169,6 +169,9 @@ bool thr_text_read(Text *text, const char *path, size_t most_bytes,
 }
 
 char *throng_read_text_file(const char *path, ThrongError *error) {
+    if (!THR_GIVEN(path, error)) {
+        return NULL;
+    }
     Text text;
     return thr_text_read(&text, path, TEXT_MOST_RESULTS, &(ThrongAllocator){0}, error)
                ? memmove(text.block.data, text.next, (size_t)(text.end - text.next) + 1)

@@ -1,9 +1,23 @@
 // Dumps and trajectories.
 #include "scenario/write.h"
 
-#include "base/error.h"
+#include "base/contract.h"
 #include "scenario/kind.h"
 #include "world/world.h"
+
+// An agent keeps its number when others are removed. Each kind's follow those of the one before.
+static size_t id_of_row(const ThrongWorld *world, size_t row) {
+    size_t first_id = 0;
+    for (const Model *const *model = world->models; *model; model++) {
+        const Roster *roster = &world->rosters[(*model)->kind];
+        if (row < roster_count(roster)) {
+            return first_id + thr_roster_id_at(roster, (uint32_t)row);
+        }
+        row -= roster_count(roster);
+        first_id += roster->state.ids;
+    }
+    return first_id;
+}
 
 bool thr_write_rows(ThrongWorld *world, RowSource source, FILE *stream, ThrongError *error) {
     const size_t total = throng_world_agent_count(world);
@@ -14,7 +28,8 @@ bool thr_write_rows(ThrongWorld *world, RowSource source, FILE *stream, ThrongEr
         }
         for (size_t i = 0; i < count; i++) {
             char line[WRITE_LINE_ROOM];
-            char *end = source.put(thr_put_count(line, first + i), world, source.batch, i);
+            char *end = source.put(thr_put_count(line, id_of_row(world, first + i)), world,
+                                   source.batch, i);
             *end++ = '\n';
             (void)fwrite(line, 1, (size_t)(end - line), stream);
         }
@@ -23,6 +38,9 @@ bool thr_write_rows(ThrongWorld *world, RowSource source, FILE *stream, ThrongEr
 }
 
 bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN(stream, error)) {
+        return false;
+    }
     if (world->city) {
         return thr_city_kind.write_dump(world, stream, error);
     }
@@ -35,6 +53,9 @@ bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error) {
 }
 
 void throng_write_trajectory_header(FILE *stream, float dt) {
+    if (!stream) {
+        return;
+    }
     char rate[NUMBER_ROOM + 1];
     *thr_put_number(rate, 0, 1 / dt) = '\0';
     (void)fprintf(stream, "# framerate: %s fps\n# id frame x/m y/m z/m\n", rate);
@@ -65,6 +86,9 @@ static char *put_position(char *out, const ThrongWorld *world, const void *batch
 
 bool throng_write_trajectory_frame(ThrongWorld *world, uint64_t frame, FILE *stream,
                                    ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN(stream, error)) {
+        return false;
+    }
     FrameBatch batch = {frame};
     return thr_write_rows(world, (RowSource){read_frame, put_position, &batch}, stream, error);
 }

@@ -3,6 +3,9 @@
 #include "world/world.h"
 
 ThrongAvoidanceDef throng_world_avoidance(const ThrongWorld *world) {
+    if (!world) {
+        return throng_default_avoidance_def();
+    }
     return thr_avoidance_in_force(&world->def.crowd.avoidance);
 }
 

@@ -183,7 +183,11 @@ static bool store_batch(CarBatch batch, ThrongHandle *handles, ThrongError *erro
         return false;
     }
     batch.berths = berths.data;
+    const uint32_t columns = thr_store_columns(&world->cars->store);
     const bool prepared = prepare_batch(&batch, error);
+    if (!prepared) {
+        thr_store_keep_columns(&world->cars->store, columns);
+    }
     if (batch.targets) {
         thr_world_unpick(world, batch.targets, batch.count);
     }

@@ -1,6 +1,6 @@
 #include "world/routing.h"
 
-#include "base/error.h"
+#include "base/contract.h"
 #include "space/own_routes.h"
 
 static void mark_destination(ThrongWorld *world, Tile tile) {
@@ -14,6 +14,9 @@ static void mark_destination(ThrongWorld *world, Tile tile) {
 
 bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places, size_t count,
                                    ThrongError *error) {
+    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(places, count, error)) {
+        return false;
+    }
     if (!terrain_has_map(&world->terrain)) {
         return THR_REFUSE(error, "destinations need a map; set it first");
     }

@@ -1,4 +1,5 @@
 // Random adds, removals, changes, switches and restores keep every path equal to the reference.
+// THRONG_CHURN_SEEDS in the environment plays so many games of each kind, instead of one.
 #include "support/churn.h"
 #include "support/ledger.h"
 #include "support/worlds.h"
@@ -98,7 +99,7 @@ static bool insist(Game *game, Move move, ThrongKind kind, Save *slot) {
               "a failure changed the world: %s", error.message);
     }
     CHECK(played || error.status == THRONG_NO_ROOM || strstr(error.message, "would have") ||
-              strstr(error.message, "part of the map"),
+              strstr(error.message, "part of the map") || strstr(error.message, "takes no more"),
           "%s", error.message);
     return played;
 }
@@ -156,17 +157,25 @@ static Game *play_game(Launch plan, float dt, uint64_t seed, bool starved) {
     return game;
 }
 
+// A city takes no more packs.
+static void check_coverage(const Game *game) {
+    const size_t *samples = game->churn.samples;
+    for (ThrongKind kind = THRONG_KIND_WALKER; kind < THRONG_KIND_COUNT; kind++) {
+        const bool in_city = kind == THRONG_KIND_MOVER && samples[THRONG_KIND_WALKER];
+        for (Move move = in_city ? MOVE_CHANGE : MOVE_ADD; move <= MOVE_REMOVE; move++) {
+            CHECK(game->done[move][kind] > 0 || (kind != THRONG_KIND_WALL && !samples[kind]),
+                  "no move %d on a %s was played", move, throng_kind_name(kind));
+        }
+    }
+}
+
 static void check_every_path(const char *scenario, const char *settings, float dt) {
     const char *more = getenv("THRONG_CHURN_SEEDS");
     for (uint64_t seed = 1; seed <= (more ? strtoull(more, NULL, 10) : 1); seed++) {
         Game *reference =
             play_game((Launch){scenario, settings, 1, THRONG_ISA_REFERENCE}, dt, seed, false);
-        for (ThrongKind kind = THRONG_KIND_WALKER; seed == 1 && kind < THRONG_KIND_COUNT; kind++) {
-            for (Move move = MOVE_ADD; move <= MOVE_REMOVE; move++) {
-                CHECK(reference->done[move][kind] > 0 ||
-                          (kind != THRONG_KIND_WALL && !reference->churn.samples[kind]),
-                      "no move %d on a %s was played", move, throng_kind_name(kind));
-            }
+        if (seed == 1) {
+            check_coverage(reference);
         }
         FOR_EACH_TUNED_ISA(isa) {
             const int threads = 1 + (int)(isa + seed) % 3;
@@ -196,11 +205,11 @@ TEST(with_routes_of_their_own) {
 }
 
 TEST(among_racers) {
-    check_every_path("race", "scenario.agents=100", 0.02F);
+    check_every_path("race", "scenario.agents=100 cars.avoidance=on", 0.02F);
 }
 
 TEST(in_traffic) {
-    check_every_path("traffic", "scenario.agents=200", 0.1F);
+    check_every_path("traffic", "scenario.agents=150 cars.avoidance=on", 0.1F);
 }
 
 TEST(in_mazes) {

@@ -224,6 +224,18 @@ TEST(setting_what_was_read_changes_nothing) {
     }
 }
 
+TEST(a_trajectory_keeps_each_walkers_id_when_another_is_removed) {
+    ThrongWorld *world = empty_world((ThrongAllocator){0});
+    const ThrongHandle first = put_walker(world, 5, 5);
+    (void)put_walker(world, 7, 7);
+    remove_all(world, &first, 1);
+    char text[100] = "";
+    FILE *stream = fmemopen(text, sizeof text, "w");
+    assert_true(throng_write_trajectory_frame(world, 3, stream, NULL) && fclose(stream) == 0);
+    assert_string_equal(text, "1 3 7 0 0\n");
+    throng_world_destroy(world);
+}
+
 static ThrongHit look_east(ThrongWorld *world) {
     ThrongRay ray = throng_default_ray(-1, 0, 1, 0, 1000);
     ray.layers = THRONG_LAYER_BIT(THRONG_LAYER_WALLS);
@@ -391,6 +403,7 @@ RUN_TESTS(CASE(a_zeroed_stale_or_foreign_handle_is_refused),
           CASE(handles_and_ranks_follow_their_walkers_through_growth_steps_and_removals),
           CASE(a_single_change_or_removal_makes_no_pass_over_the_agents),
           CASE(setting_what_was_read_changes_nothing),
+          CASE(a_trajectory_keeps_each_walkers_id_when_another_is_removed),
           CASE(a_door_holds_opens_and_shuts_without_a_new_index), CASE(a_maps_walls_stay),
           CASE(a_pack_goes_whole_or_keeps_what_it_needs_and_its_row_is_used_again),
           CASE(traffic_keeps_flowing_while_cars_come_and_go),

@@ -152,6 +152,9 @@ static inline bool churn_cars(Churn *churn, bool adding, ThrongError *error) {
             cars[i].route = traffic && one_in(churn, 2) ? THRONG_NEAREST_LANE : cars[i].route;
         }
         cars[i].speed = dice_between(&churn->dice, 0, 3);
+        if (one_in(churn, 4)) {
+            switch_a_control(churn, &cars[i].avoidance);
+        }
     }
     return adding ? throng_world_insert_cars(churn->world, cars, count, handles, error)
                   : throng_world_set_cars(churn->world, handles, count, cars, error);

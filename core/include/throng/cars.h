@@ -1,6 +1,5 @@
 // Cars, and the tracks and roads that they drive on. docs/cars.md has the model.
 // Metres, seconds and degrees, counter-clockwise from +x.
-// UNSTABLE: names and layouts in this header may change in any release.
 #ifndef THRONG_CARS_H
 #define THRONG_CARS_H
 
@@ -76,17 +75,21 @@ typedef struct ThrongCarsDef {
     uint64_t reserved[16];
 } ThrongCarsDef;
 
+// Racers 4.5 m long that brake by ray, with avoidance off.
 ThrongCarsDef throng_default_cars_def(void);
+
+// Checks every value against its range, as throng_world_use_cars does.
 bool throng_check_cars_def(const ThrongCarsDef *def, ThrongError *error);
 
-// Beside tracks, roads and walls.
+// The memory that each car takes, beside tracks, roads, walls and controls of its own.
 size_t throng_bytes_per_car(const ThrongCarsDef *def);
 
-// Gives a world room for cars. Call it once, before any other call of this header.
+// Readies a world for cars, with room for `capacity` at once; more may still be added. Call it
+// once, before any other call of this header.
 bool throng_world_use_cars(ThrongWorld *world, const ThrongCarsDef *def, size_t capacity,
                            ThrongError *error);
 
-// The definition in force, or NULL in a world with no room for cars.
+// The definition in force, or NULL in a world that is not ready for cars.
 const ThrongCarsDef *throng_world_cars_def(const ThrongWorld *world);
 
 typedef struct ThrongWaypoint {
@@ -115,13 +118,18 @@ typedef struct ThrongCar {
     uint64_t reserved[4];
 } ThrongCar;
 
-// Adds all of the racers or none. Ids count up from 0 in the order of adding.
+// Adds all of the racers or none.
 bool throng_world_add_racers(ThrongWorld *world, const ThrongCar *cars, size_t count,
                              ThrongError *error);
 
+// As the `route` of a car in traffic: the nearest lane of the map, preferring those that run its
+// way.
 #define THRONG_NEAREST_LANE UINT32_MAX
 
-// The same, and writes a handle for each unless `handles` is NULL.
+// Adds all of the cars or none, of either driver, and writes a handle for each unless `handles` is
+// NULL. In traffic a car is put on the nearest place of its lane, facing along it, and draws a
+// trip; its `target` is not used. Where the lane is full or a car is in the way, the status is
+// THRONG_NO_ROOM.
 bool throng_world_insert_cars(ThrongWorld *world, const ThrongCar *cars, size_t count,
                               ThrongHandle *handles, ThrongError *error);
 
@@ -129,7 +137,8 @@ bool throng_world_insert_cars(ThrongWorld *world, const ThrongCar *cars, size_t 
 bool throng_world_get_cars(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                            ThrongCar *cars, ThrongError *error);
 
-// Changes all of the cars or none.
+// Changes all of the cars or none: get them, change any fields, and set them. In traffic, one whose
+// place, heading or route has changed leaves its lane and is put on one as if it were new.
 bool throng_world_set_cars(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                            const ThrongCar *cars, ThrongError *error);
 
@@ -159,14 +168,16 @@ typedef struct ThrongRoadSummary {
     uint64_t reserved[8];
 } ThrongRoadSummary;
 
-// The map of the traffic driver. Call it once; the map is not needed afterwards.
+// The map of the traffic driver. Call it once; the map is not needed afterwards. `summary` may be
+// NULL.
 bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
                             ThrongRoadSummary *summary, ThrongError *error);
 
-// Spreads as many cars as the world has room for over its roads, each on a trip. Call it once.
+// Spreads as many cars as throng_world_use_cars made room for over the roads, each on a trip. Call
+// it once, before adding any other.
 bool throng_world_fill_roads(ThrongWorld *world, ThrongError *error);
 
-// Copies out the cars with ids from `first` on.
+// Copies out `count` cars in the order of their ids, after skipping `first`.
 bool throng_world_read_cars(ThrongWorld *world, size_t first, size_t count, ThrongCar *cars,
                             ThrongError *error);
 
@@ -189,6 +200,7 @@ typedef struct ThrongCarSenses {
     uint64_t reserved[4];
 } ThrongCarSenses;
 
+// Of the same cars as throng_world_read_cars gives. It needs keep_senses.
 bool throng_world_read_car_senses(const ThrongWorld *world, size_t first, size_t count,
                                   ThrongCarSenses *senses, ThrongError *error);
 
@@ -202,6 +214,7 @@ typedef struct ThrongCarsQuality {
     uint64_t reserved[8];
 } ThrongCarsQuality;
 
+// Its shares and means are NaN until a car has taken a step.
 ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world);
 
 #ifdef __cplusplus

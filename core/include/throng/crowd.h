@@ -60,7 +60,8 @@ typedef struct ThrongWalker {
     uint64_t reserved[4];
 } ThrongWalker;
 
-// A walker with the crowd's sizes that stands at (x, y) and has its goal there.
+// A walker with the crowd's sizes that stands at (x, y) and has its goal there. NULL stands for
+// the default crowd.
 ThrongWalker throng_default_walker(const ThrongCrowdDef *def, double x, double y);
 
 // The goal that a wandering walker draws when step number `step` leaves it at `at`.

@@ -117,7 +117,8 @@ typedef struct ThrongMover {
 } ThrongMover;
 
 // Adds all of the movers or none. Those of one call with the same `pack` make a pack, which no
-// other can join later. It needs one runner, and a blinky if it has an inky.
+// other can join later. It needs one runner, and a blinky if it has an inky. A city whose packs
+// hunt its walkers takes no more.
 bool throng_world_add_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
                              ThrongError *error);
 

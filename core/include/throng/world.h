@@ -25,7 +25,7 @@ typedef struct ThrongWorldDef {
     int threads;
     ThrongIsa isa;
     uint64_t seed;
-    ThrongPoint origin; // state is 32-bit floats about this point
+    ThrongPoint origin;     // state is 32-bit floats about this point
     size_t walker_capacity; // room is made for so many at once; more may still be added
     ThrongCrowdDef crowd;
     ThrongScheduler scheduler; // with one, `threads` is how many tasks a stage is cut into
@@ -85,8 +85,8 @@ typedef struct ThrongMapDef {
 // Walls in the open tiles, and routes walkers over them. Call it once, before adding walkers.
 bool throng_world_set_map(ThrongWorld *world, const ThrongMapDef *map, ThrongError *error);
 
-// Places on the map for THRONG_ARRIVAL_TOUR to draw from, beside the walkers' own goals. Each gets a
-// field of a byte a tile, up to 128 in a connected part, which makes steps quicker for all who go
+// Places on the map for THRONG_ARRIVAL_TOUR to draw from, beside the walkers' own goals. Each gets
+// a field of a byte a tile, up to 128 in a connected part, which makes steps quicker for all who go
 // there. Any other goal costs no memory, and can be given or changed at any time.
 bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places, size_t count,
                                    ThrongError *error);
