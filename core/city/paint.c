@@ -98,10 +98,11 @@ static void paint_leg(const Plan *plan, Vec2 from, Vec2 to) {
 
 // A lane or a turn. `onward` is the way on from its end.
 static void paint_path(const Plan *plan, const Waypoint *waypoint, float length, Vec2 onward) {
-    for (bool last = false; !last; length = waypoint++->to_end) {
+    for (bool last = false; !last; waypoint++) {
         last = waypoint->flags & WAYPOINT_LAST;
         const Vec2 at = waypoint->at;
         paint_leg(plan, vec2_add_scaled(at, waypoint->direction, waypoint->to_end - length), at);
+        length = waypoint->to_end;
         if (waypoint->radius > 0) {
             const Vec2 enter = vec2_add_scaled(at, waypoint->direction, -waypoint->radius);
             const Vec2 leave =

@@ -6,7 +6,7 @@
 #define LEAST_LEAN 0.2F
 
 enum {
-    SCREEN_BATCH = 256
+    SCREEN_BATCH = 64
 };
 
 // The first of a run of walkers whose key is `key` or more.
@@ -53,8 +53,9 @@ static void meet_car(const Strip *strip, uint32_t car) {
 static void meet_cars(const Strip *strip, Span cars) {
     const Box *boxes = strip->crossing->boxes;
     const float low = strip->bounds.min.y, high = strip->bounds.max.y;
+    uint32_t passed[SCREEN_BATCH] = {0};
     for (; cars.begin < cars.end; cars.begin += SCREEN_BATCH) {
-        uint32_t passed[SCREEN_BATCH], count = 0;
+        uint32_t count = 0;
         for (uint32_t car = cars.begin; car < thr_min_u32(cars.begin + SCREEN_BATCH, cars.end);
              car++) {
             passed[count] = car;

@@ -256,6 +256,17 @@ static void pass_time(const Leg *leg, uint32_t row, uint32_t role) {
     put_mover(haunt, row, role, mover);
 }
 
+// A walker cannot be put back at its start, so it is the hunt that starts anew.
+static void send_home(const Haunt *haunt, uint32_t row) {
+    for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
+        Mover ghost = mover_at(haunt, row, role);
+        if (can_touch(ghost)) {
+            enter_state(haunt, &ghost, role, THRONG_GHOST_DEAD);
+            put_mover(haunt, row, role, ghost);
+        }
+    }
+}
+
 void thr_meet(const Leg *leg, Span pack) {
     const Haunt *haunt = leg->haunt;
     const BlockScratch *first = scratch_at(leg, pack.begin);
@@ -292,15 +303,9 @@ void thr_meet(const Leg *leg, Span pack) {
         runner.timer = haunt->rules.first_timer[THRONG_RUNNER][STATE_RUNNING];
     }
     leg->worker->tally.catches += caught;
-    // A walker cannot be put back at its start, so it is the hunt that starts anew.
-    for (uint32_t role = THRONG_BLINKY; caught && on_foot && role < ROLES; role++) {
-        Mover ghost = mover_at(haunt, pack.begin, role);
-        if (can_touch(ghost)) {
-            enter_state(haunt, &ghost, role, THRONG_GHOST_DEAD);
-            put_mover(haunt, pack.begin, role, ghost);
-        }
-    }
-    if (caught && !on_foot) {
+    if (caught && on_foot) {
+        send_home(haunt, pack.begin);
+    } else if (caught) {
         runner.ahead = haunt->notes[pack.begin].start_ahead;
         runner.motion = haunt->notes[pack.begin].start_motion;
     }

@@ -66,7 +66,7 @@ static bool visit_town(Census *census, uint32_t town) {
         }
     }
     census->spot_count = count;
-    if (count < census->destination_count) {
+    if (count == 0 || count < census->destination_count) {
         return THR_REFUSE(census->error, "%u destinations are more than its %u cells of pavement",
                           census->destination_count, count);
     }

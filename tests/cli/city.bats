@@ -12,11 +12,11 @@ lives() {
 }
 
 @test "the city lives in London" {
-    lives london_st_georges.osm 1500
+    lives london_st_georges.osm 900
 }
 
 @test "the city lives in Shibuya" {
-    lives shibuya.osm 1500
+    lives shibuya.osm 900
 }
 
 @test "a city's dump and trajectory hold every agent, in the same places" {

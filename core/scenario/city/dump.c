@@ -10,12 +10,12 @@ typedef struct CityRow {
     size_t kind_id;
     ThrongPoint position, target;
     float vx, vy;
-    bool has_target;
     size_t pack; // or SIZE_MAX
     // Each of the rest is NaN or empty where the agent has none.
     double heading;
     float pedal, steer;
     ThrongHit sight;
+    bool has_target;
     const char *role, *state;
 } CityRow;
 
