@@ -14,7 +14,7 @@ static uint32_t first_from(const uint32_t *keys, Span run, uint32_t key) {
     uint32_t low = run.begin, length = run.end - run.begin;
     while (length > 1) {
         const uint32_t half = length / 2;
-        low += keys[low + half - 1] < key ? half : 0;
+        low += half & -(uint32_t)(keys[low + half - 1] < key);
         length -= half;
     }
     return low + (keys[low] < key);
@@ -30,39 +30,51 @@ typedef struct Strip {
     Box bounds;
 } Strip;
 
-static void meet_car(const Strip *strip, uint32_t car) {
+// A car whose box reaches a strip: the first walker that may be in it, and the last key.
+typedef struct Prospect {
+    uint32_t car, first, last_key;
+} Prospect;
+
+static void meet_car(const Strip *strip, Prospect prospect) {
     const Grid *grid = strip->step->grid;
-    const Box box = strip->crossing->boxes[car];
-    const uint32_t first =
-        grid_key(&grid->shape, strip->number, grid_column(&grid->shape, box.min.x));
-    const uint32_t last =
-        grid_key(&grid->shape, strip->number, grid_column(&grid->shape, box.max.x));
-    for (uint32_t walker = first_from(grid->keys, strip->walkers, first);
-         walker < strip->walkers.end && grid->keys[walker] <= last; walker++) {
+    const Box box = strip->crossing->boxes[prospect.car];
+    for (uint32_t walker = prospect.first;
+         walker < strip->walkers.end && grid->keys[walker] <= prospect.last_key; walker++) {
         const Vec2 at = grid->bodies[walker].position;
         if (thr_min(thr_min(at.x - box.min.x, box.max.x - at.x),
                     thr_min(at.y - box.min.y, box.max.y - at.y)) >= 0) {
             thr_crossing_meet(strip->crossing, strip->worker, strip->step, walker,
-                              walker - strip->chunk_begin, &strip->crossing->zones[car]);
+                              walker - strip->chunk_begin, &strip->crossing->zones[prospect.car]);
         }
     }
 }
 
-// Few of the boxes reach the strip, and which do cannot be predicted: so they are listed first,
-// with no branch.
+// Few of the boxes reach the strip, fewer hold a walker, and neither can be predicted: so each test
+// is a pass of its own, with no branch.
 static void meet_cars(const Strip *strip, Span cars) {
     const Box *boxes = strip->crossing->boxes;
+    const uint32_t *keys = strip->step->grid->keys;
+    const GridShape shape = strip->step->grid->shape;
     const float low = strip->bounds.min.y, high = strip->bounds.max.y;
-    uint32_t passed[SCREEN_BATCH] = {0};
-    for (; cars.begin < cars.end; cars.begin += SCREEN_BATCH) {
-        uint32_t count = 0;
-        for (uint32_t car = cars.begin; car < thr_min_u32(cars.begin + SCREEN_BATCH, cars.end);
-             car++) {
-            passed[count] = car;
-            count += thr_min(high - boxes[car].min.y, boxes[car].max.y - low) >= 0;
+    Prospect prospects[SCREEN_BATCH] = {{0}};
+    while (cars.begin < cars.end) {
+        uint32_t count = 0, kept = 0;
+        for (; cars.begin < cars.end && count < SCREEN_BATCH; cars.begin++) {
+            prospects[count].car = cars.begin;
+            count += thr_min(high - boxes[cars.begin].min.y, boxes[cars.begin].max.y - low) >= 0;
         }
         for (uint32_t i = 0; i < count; i++) {
-            meet_car(strip, passed[i]);
+            const uint32_t car = prospects[i].car;
+            const uint32_t first =
+                first_from(keys, strip->walkers,
+                           grid_key(&shape, strip->number, grid_column(&shape, boxes[car].min.x)));
+            const uint32_t last_key =
+                grid_key(&shape, strip->number, grid_column(&shape, boxes[car].max.x));
+            prospects[kept] = (Prospect){car, first, last_key};
+            kept += keys[first] <= last_key;
+        }
+        for (uint32_t i = 0; i < kept; i++) {
+            meet_car(strip, prospects[i]);
         }
     }
 }

@@ -4,8 +4,9 @@
 #define TOUCH_REACH 0.75F
 
 static uint32_t heading_of(Vec2 velocity) {
-    const bool across = fabsf(velocity.x) > fabsf(velocity.y);
-    return (uint32_t)across + ((across ? velocity.x : velocity.y) < 0 ? THRONG_DOWN : THRONG_UP);
+    const uint32_t across = fabsf(velocity.x) > fabsf(velocity.y);
+    const uint32_t back = (across & (velocity.x < 0)) | (~across & (velocity.y < 0));
+    return across * THRONG_RIGHT + back * THRONG_DOWN;
 }
 
 // For a runner that has just come onto its tile.
@@ -31,6 +32,13 @@ void thr_follow_walkers(const Haunt *haunt, Span rows) {
     const Quarry quarry = haunt->quarry;
     const float per_metre = (float)(1 / haunt->tile_size);
     const Vec2 last = {(float)(mazes->width - 1), (float)(mazes->height - 1)};
+    // The walkers' step has emptied the caches.
+    for (const char *line = (const char *)&haunt->blocks[rows.begin / BLOCK_ROWS];
+         line < (const char *)&haunt->blocks[block_count(rows.end)]; line += THR_LINE / 2) {
+        __builtin_prefetch(line, 1);
+    }
+    const uint32_t ways[WAYS] = {THRONG_UP, way_of_heading(mazes, THRONG_RIGHT), THRONG_DOWN,
+                                 way_of_heading(mazes, THRONG_LEFT)};
     uint32_t moved[THR_CHUNK], moved_count = 0;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         const Body walker = quarry.runners[row];
@@ -40,7 +48,7 @@ void thr_follow_walkers(const Haunt *haunt, Span rows) {
         const uint32_t place = place_of(mazes, (uint32_t)thr_clamp(at.x, 0, last.x),
                                         (uint32_t)thr_clamp(at.y, 0, last.y));
         block->motion[THRONG_RUNNER][lane] =
-            motion_of(0, way_of_heading(mazes, heading_of(walker.velocity)), STATE_RUNNING);
+            motion_of(0, ways[heading_of(walker.velocity)], STATE_RUNNING);
         moved[moved_count] = row;
         moved_count += place != block->ahead[THRONG_RUNNER][lane];
         block->ahead[THRONG_RUNNER][lane] = place;
@@ -68,15 +76,17 @@ bool thr_touches_walker(const Haunt *haunt, uint32_t row, Mover ghost) {
     const Spot spot = mover_spot(haunt, ghost);
     const Vec2 tiles = {(float)spot.x / FINE_TILE + 0.5F, (float)spot.y / FINE_TILE + 0.5F};
     const Vec2 at = vec2_add_scaled(quarry->corners[row], tiles, (float)haunt->tile_size);
-    const float reach = TOUCH_REACH * (float)haunt->tile_size;
-    if (!quarry->grid) {
+    const Vec2 runner = quarry->runners[row].position;
+    if (!quarry->grid ||
+        !(vec2_length(vec2_sub(runner, at)) < TOUCH_REACH * (float)haunt->tile_size)) {
         return false;
     }
-    GridScan scan = thr_grid_scan(quarry->grid, at, reach);
+    // The pack knows only where its walker was last seen. The grid says whether it is there.
+    GridScan scan = thr_grid_scan(quarry->grid, runner, 0);
     for (Span run; thr_grid_scan_next(&scan, &run);) {
         for (uint32_t walker = run.begin; walker < run.end; walker++) {
             if (quarry->ids[walker] == row) {
-                return vec2_length(vec2_sub(quarry->grid->bodies[walker].position, at)) < reach;
+                return true;
             }
         }
     }
