@@ -78,19 +78,39 @@ static void changed_words(const ThrongWorld *world, uint32_t row, const ThrongWa
     thr_walker_change_words(world, row, words);
 }
 
-bool throng_world_set_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
-                              const ThrongWalker *walkers, ThrongError *error) {
-    if (!thr_world_check_batch(world, handles, count, THRONG_KIND_WALKER, walkers, error) ||
-        !thr_store_index(&world->crowd.store, &world->def.allocator, error)) {
-        return false;
+static bool open_batch(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                       const void *items, ThrongError *error) {
+    return thr_world_check_batch(world, handles, count, THRONG_KIND_WALKER, items, error) &&
+           thr_store_index(&world->crowd.store, &world->def.allocator, error);
+}
+
+// One of whole walkers, or of new places for them.
+typedef struct Changes {
+    const ThrongWalker *walkers;
+    const ThrongPoint *places;
+} Changes;
+
+static ThrongWalker changed_walker(const ThrongWorld *world, uint32_t row, Changes changes,
+                                   size_t index) {
+    ThrongWalker walker = changes.walkers ? changes.walkers[index] : thr_walker_at(world, row);
+    if (changes.places) {
+        walker.x = changes.places[index].x;
+        walker.y = changes.places[index].y;
     }
+    return walker;
+}
+
+static bool change_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                           Changes changes, ThrongError *error) {
     BodyStore *store = &world->crowd.store;
     const uint32_t columns = thr_store_columns(store);
     uint32_t words[WALKER_COLUMNS];
     for (size_t i = 0; i < count; i++) {
-        bool good = check_walker(world, &walkers[i], error);
+        const uint32_t row = thr_store_row_of(store, handles[i].id);
+        const ThrongWalker walker = changed_walker(world, row, changes, i);
+        bool good = check_walker(world, &walker, error);
         if (good) {
-            changed_words(world, thr_store_row_of(store, handles[i].id), &walkers[i], words);
+            changed_words(world, row, &walker, words);
             good = thr_require_walker_columns(world, words, error);
         }
         if (!good) {
@@ -100,17 +120,83 @@ bool throng_world_set_walkers(ThrongWorld *world, const ThrongHandle *handles, s
     }
     for (size_t i = 0; i < count; i++) {
         const uint32_t row = thr_store_row_of(store, handles[i].id);
-        changed_words(world, row, &walkers[i], words);
+        const ThrongWalker walker = changed_walker(world, row, changes, i);
+        changed_words(world, row, &walker, words);
         thr_store_write(store, row, words, WALKER_COLUMNS, VIEWED);
         thr_note_walker(world, words);
     }
     return true;
 }
 
+bool throng_world_set_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                              const ThrongWalker *walkers, ThrongError *error) {
+    return open_batch(world, handles, count, walkers, error) &&
+           change_walkers(world, handles, count, (Changes){.walkers = walkers}, error);
+}
+
+bool throng_world_move_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                               const ThrongPoint *places, ThrongError *error) {
+    if (!open_batch(world, handles, count, places, error)) {
+        return false;
+    }
+    // On a map a move has a bearing on the route.
+    if (terrain_has_map(&world->terrain)) {
+        return change_walkers(world, handles, count, (Changes){.places = places}, error);
+    }
+    // The first pass only checks, so that a bad place moves none.
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < count; i++) {
+            Vec2 place;
+            if (!thr_world_place(world, "the place", places[i].x, places[i].y, &place, error)) {
+                return thr_fail_item(error, i);
+            }
+            if (pass) {
+                BodyStore *store = &world->crowd.store;
+                const uint32_t words[] = {thr_float_bits(place.x), thr_float_bits(place.y)};
+                thr_store_write(store, thr_store_row_of(store, handles[i].id), words,
+                                THR_COUNT(words), VIEWED);
+            }
+        }
+    }
+    return true;
+}
+
+bool throng_world_steer_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                                const ThrongVelocity *velocities, ThrongError *error) {
+    if (!open_batch(world, handles, count, velocities, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const RangeCheck checks[] = {
+            {"pref_vx", velocities[i].x, -CROWD_MOST_SPEED, CROWD_MOST_SPEED},
+            {"pref_vy", velocities[i].y, -CROWD_MOST_SPEED, CROWD_MOST_SPEED}};
+        if (!thr_check_ranges(checks, THR_COUNT(checks), error)) {
+            return thr_fail_item(error, i);
+        }
+    }
+    BodyStore *store = &world->crowd.store;
+    const uint32_t columns = thr_store_columns(store);
+    for (int column = WALKER_PREF_X; count > 0 && column <= WALKER_PREF_Y; column++) {
+        if (!thr_store_require(store, &world->def.allocator, column,
+                               thr_crowd_usual_value(&world->crowd, (WalkerColumn)column), error)) {
+            thr_store_keep_columns(store, columns);
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t row = thr_store_row_of(store, handles[i].id);
+        store_floats(store, WALKER_PREF_X)[row] = velocities[i].x;
+        store_floats(store, WALKER_PREF_Y)[row] = velocities[i].y;
+        if (store->columns[WALKER_ROUTE]) {
+            store->columns[WALKER_ROUTE][row] = THR_NO_ROUTE;
+        }
+    }
+    return true;
+}
+
 bool throng_world_get_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                               ThrongWalker *walkers, ThrongError *error) {
-    if (!thr_world_check_batch(world, handles, count, THRONG_KIND_WALKER, walkers, error) ||
-        !thr_store_index(&world->crowd.store, &world->def.allocator, error)) {
+    if (!open_batch(world, handles, count, walkers, error)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {

@@ -224,6 +224,45 @@ TEST(setting_what_was_read_changes_nothing) {
     }
 }
 
+TEST(steering_and_moving_do_what_setting_whole_walkers_does) {
+    enum {
+        COUNT = 100
+    };
+    static ThrongHandle quick[COUNT], whole[COUNT];
+    static ThrongWalker walkers[COUNT];
+    static ThrongPoint places[COUNT];
+    static ThrongVelocity velocities[COUNT];
+    for (int on_map = 0; on_map < 2; on_map++) {
+        const Launch plan = {on_map ? "streets" : "plaza", "scenario.agents=100"};
+        ThrongWorld *world = launch(plan), *other = launch(plan);
+        assert_true(throng_world_read_handles(world, THRONG_KIND_WALKER, 0, COUNT, quick, NULL) &&
+                    throng_world_read_handles(other, THRONG_KIND_WALKER, 0, COUNT, whole, NULL));
+        for (size_t steered = 0; steered < 60; steered += 3) {
+            assert_true(throng_world_solve(world, TEST_DT, NULL) &&
+                        throng_world_solve(other, TEST_DT, NULL) &&
+                        throng_world_get_walkers(other, whole, COUNT, walkers, NULL));
+            for (size_t i = 0; i < COUNT; i++) {
+                ThrongWalker *walker = &walkers[i];
+                places[i] = (ThrongPoint){walker->x += walker->vx * TEST_DT,
+                                          walker->y += walker->vy * TEST_DT};
+                walker->has_pref = i < steered;
+                velocities[i] = (ThrongVelocity){walker->pref_vx = 0.01F * (float)i,
+                                                 walker->pref_vy = 0.02F * (float)steered};
+            }
+            assert_true(throng_world_move_walkers(world, quick, COUNT, places, NULL) &&
+                        throng_world_steer_walkers(world, quick, steered, velocities, NULL) &&
+                        throng_world_set_walkers(other, whole, COUNT, walkers, NULL));
+        }
+        places[0].x += 0.01;
+        places[1].x = velocities[1].x = NAN;
+        ThrongError error;
+        CHECK_REFUSED(throng_world_move_walkers(world, quick, 2, places, &error), error, "finite");
+        CHECK_REFUSED(throng_world_steer_walkers(world, quick + 70, 2, velocities, &error), error,
+                      "pref_vx is nan");
+        assert_int_equal(final_checksum(world), final_checksum(other));
+    }
+}
+
 TEST(a_trajectory_keeps_each_walkers_id_when_another_is_removed) {
     ThrongWorld *world = empty_world((ThrongAllocator){0});
     const ThrongHandle first = put_walker(world, 5, 5);
@@ -403,6 +442,7 @@ RUN_TESTS(CASE(a_zeroed_stale_or_foreign_handle_is_refused),
           CASE(handles_and_ranks_follow_their_walkers_through_growth_steps_and_removals),
           CASE(a_single_change_or_removal_makes_no_pass_over_the_agents),
           CASE(setting_what_was_read_changes_nothing),
+          CASE(steering_and_moving_do_what_setting_whole_walkers_does),
           CASE(a_trajectory_keeps_each_walkers_id_when_another_is_removed),
           CASE(a_door_holds_opens_and_shuts_without_a_new_index), CASE(a_maps_walls_stay),
           CASE(a_pack_goes_whole_or_keeps_what_it_needs_and_its_row_is_used_again),

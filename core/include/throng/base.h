@@ -90,6 +90,10 @@ typedef struct ThrongPoint {
     double x, y;
 } ThrongPoint;
 
+typedef struct ThrongVelocity {
+    float x, y;
+} ThrongVelocity;
+
 typedef struct ThrongWorld ThrongWorld;
 
 typedef enum ThrongKind {

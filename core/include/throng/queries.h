@@ -54,7 +54,7 @@ typedef struct ThrongNeighbor {
 
 // Writes the `most` nearest agents, or all if there are fewer, and sets `count`. They come nearest
 // first, and at equal distances by kind and id. Avoidance controls and levels hide nobody.
-// The first query or ray after agents have moved sorts them, for about a tenth of a step's time.
+// The first query or ray after agents have moved sorts them, for about a fifth of a step's time.
 bool throng_world_find_neighbors(ThrongWorld *world, const ThrongNeighborQuery *query,
                                  ThrongNeighbor *neighbors, size_t most, size_t *count,
                                  ThrongError *error);

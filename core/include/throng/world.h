@@ -109,6 +109,16 @@ bool throng_world_get_walkers(ThrongWorld *world, const ThrongHandle *handles, s
 bool throng_world_set_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                               const ThrongWalker *walkers, ThrongError *error);
 
+// Gives all of the walkers or none a preferred velocity, and so sets their has_pref. It is far
+// quicker than setting them whole, for a host that steers everyone in every frame.
+bool throng_world_steer_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                                const ThrongVelocity *velocities, ThrongError *error);
+
+// Puts all of the walkers or none at new places, and changes nothing else of them. Without a map it
+// is as quick, for a host that does the moving.
+bool throng_world_move_walkers(ThrongWorld *world, const ThrongHandle *handles, size_t count,
+                               const ThrongPoint *places, ThrongError *error);
+
 // How many of one kind the world has.
 size_t throng_world_count(const ThrongWorld *world, ThrongKind kind);
 
