@@ -50,6 +50,8 @@ typedef struct OptionalColumn {
 static void lay_out_optional(Slab *slab, void *owner) {
     const OptionalColumn *optional = owner;
     size_t rows = thr_padded_count(optional->store->capacity);
+    // Large blocks start alike within a page, and the sort runs through several columns abreast.
+    (void)thr_slab_carve(slab, (size_t)optional->column, THR_LINE);
     optional->store->columns[optional->column] = thr_slab_carve(slab, rows, sizeof(Word));
     optional->store->twins[optional->column] = thr_slab_carve(slab, rows, sizeof(Word));
 }

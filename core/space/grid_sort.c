@@ -189,12 +189,34 @@ static const uint64_t *sort_strip(uint64_t *entries, uint64_t *spare, uint32_t c
 
 typedef uint32_t FourWords __attribute__((vector_size(16), aligned(4), may_alias));
 
-// Every column advances together, which keeps the hardware's prefetch steady.
+enum {
+    // More columns than the first are more streams than the hardware follows, so all but the second
+    // then go one at a time.
+    MOST_ABREAST = 12,
+    FEW_ABREAST = 4
+};
+
+static void gather_column(const Word *words, Word *into, const uint64_t *sorted, Span strip) {
+    size_t to = strip.begin;
+    for (; to + 4 <= strip.end; to += 4, sorted += 4) {
+        *(FourWords *)(into + to) =
+            (FourWords){words[(uint32_t)sorted[0]], words[(uint32_t)sorted[1]],
+                        words[(uint32_t)sorted[2]], words[(uint32_t)sorted[3]]};
+    }
+    for (; to < strip.end; to++, sorted++) {
+        into[to] = words[(uint32_t)*sorted];
+    }
+}
+
+// The columns advance together, which keeps the hardware's prefetch steady.
 static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip) {
     const GridInput *input = &grid->input;
     const Word *x = (const Word *)input->x, *y = (const Word *)input->y;
     const Word *vx = (const Word *)input->vx, *vy = (const Word *)input->vy;
-    const int carried = input->carried;
+    const int carried = input->carried > MOST_ABREAST ? FEW_ABREAST : input->carried;
+    for (int column = carried; column < input->carried; column++) {
+        gather_column(input->from[column], input->to[column], sorted, strip);
+    }
     FourWords *bodies = (FourWords *)grid->bodies;
     uint32_t *keys = grid->keys;
     size_t to = strip.begin;

@@ -1,5 +1,6 @@
 // The calls of throng/avoidance.h that act on a world.
 #include "base/contract.h"
+#include "throng/cars.h"
 #include "world/world.h"
 
 ThrongAvoidanceDef throng_world_avoidance(const ThrongWorld *world) {
@@ -33,6 +34,24 @@ bool throng_world_set_time_horizon(ThrongWorld *world, float seconds, ThrongErro
     }
     world->def.crowd.time_horizon = seconds;
     return true;
+}
+
+bool throng_world_force_full_weight(ThrongWorld *world, ThrongHandle agent, float seconds,
+                                    ThrongError *error) {
+    if (agent.kind == THRONG_KIND_CAR) {
+        ThrongCar car;
+        if (!throng_world_get_cars(world, &agent, 1, &car, error)) {
+            return false;
+        }
+        car.avoidance.full_weight_for = seconds;
+        return throng_world_set_cars(world, &agent, 1, &car, error);
+    }
+    ThrongWalker walker;
+    if (!throng_world_get_walkers(world, &agent, 1, &walker, error)) {
+        return false;
+    }
+    walker.avoidance.full_weight_for = seconds;
+    return throng_world_set_walkers(world, &agent, 1, &walker, error);
 }
 
 bool throng_world_solve(ThrongWorld *world, float dt, ThrongError *error) {

@@ -60,6 +60,11 @@ bool throng_world_set_avoidance(ThrongWorld *world, const ThrongAvoidanceDef *de
 // Changes how far ahead the walkers avoid each other, between steps.
 bool throng_world_set_time_horizon(ThrongWorld *world, float seconds, ThrongError *error);
 
+// Makes a walker or a car count as of full weight for the next `seconds`, in place of any such time
+// that it had left. It sets the agent's full_weight_for.
+bool throng_world_force_full_weight(ThrongWorld *world, ThrongHandle agent, float seconds,
+                                    ThrongError *error);
+
 // A step that gives the walkers their new velocities and leaves them where they stand, for a host
 // that moves them itself. It refuses a world with cars or ghosts.
 bool throng_world_solve(ThrongWorld *world, float dt, ThrongError *error);
