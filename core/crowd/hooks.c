@@ -128,6 +128,13 @@ void thr_views_read(const Views *views, uint32_t id, ThrongAvoidanceView *view) 
     }
 }
 
+void thr_views_forget(const Views *views, uint32_t id) {
+    char *record = record_of(views, id);
+    if (record) {
+        memset(record, 0, views->stride);
+    }
+}
+
 // The hook is given its first member.
 typedef struct HookCall {
     ThrongVelocityBatch batch;

@@ -23,6 +23,9 @@ void thr_views_record(const Views *views, const CrowdStep *step, CrowdChunk *chu
 
 void thr_views_read(const Views *views, uint32_t id, ThrongAvoidanceView *view);
 
+// For an id that has gone to a new walker.
+void thr_views_forget(const Views *views, uint32_t id);
+
 // In place of `avoid`, and after it.
 void thr_hook_solve(const ThrongAvoidanceHooks *hooks, int worker, const CrowdStep *step,
                     CrowdChunk *chunk);

@@ -72,8 +72,10 @@ bool throng_world_keep_views(ThrongWorld *world, size_t count, ThrongError *erro
         return false;
     }
     const size_t capacity = world->crowd.store.capacity;
-    return thr_views_choose(&world->crowd.views, &world->def, NULL,
-                            count < capacity ? count : capacity, error);
+    const bool chosen = thr_views_choose(&world->crowd.views, &world->def, NULL,
+                                         count < capacity ? count : capacity, error);
+    world->views_wanted = chosen ? count : world->views_wanted;
+    return chosen;
 }
 
 bool throng_world_keep_views_of(ThrongWorld *world, const uint32_t *ids, size_t count,
@@ -88,7 +90,9 @@ bool throng_world_keep_views_of(ThrongWorld *world, const uint32_t *ids, size_t 
             return thr_fail_item(error, i);
         }
     }
-    return thr_views_choose(&world->crowd.views, &world->def, ids, count, error);
+    const bool chosen = thr_views_choose(&world->crowd.views, &world->def, ids, count, error);
+    world->views_wanted = chosen ? 0 : world->views_wanted;
+    return chosen;
 }
 
 bool throng_world_read_views(ThrongWorld *world, size_t first, size_t count,

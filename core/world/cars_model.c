@@ -98,18 +98,21 @@ static void restored(ThrongWorld *world) {
 ThrongCarsQuality throng_world_cars_quality(const ThrongWorld *world) {
     const FleetTotals totals = world && world->cars ? world->cars->totals : (FleetTotals){0};
     const CarTally events = totals.events;
+    // Some that had stalled may have been removed since.
+    const double cars =
+        fmax((double)throng_world_count(world, THRONG_KIND_CAR), (double)events.stalled);
     const bool stepped = totals.car_steps > 0;
-    return (ThrongCarsQuality){
-        .mean_speed = stepped ? totals.speed / totals.car_steps : NAN,
-        .overlapping = stepped ? totals.overlapping / totals.car_steps : NAN,
-        .stalled = stepped ? (double)events.stalled / (double)agent_count(world) : NAN,
-        .lap_time = events.timed_laps
-                        ? 1e-3 * (double)events.lap_milliseconds / (double)events.timed_laps
-                        : NAN,
-        .laps = (uint64_t)events.laps,
-        .reentries = (uint64_t)events.reentries,
-        .trips = (uint64_t)events.trips,
-        .wall_contacts = (uint64_t)events.wall_contacts};
+    return (ThrongCarsQuality){.mean_speed = stepped ? totals.speed / totals.car_steps : NAN,
+                               .overlapping = stepped ? totals.overlapping / totals.car_steps : NAN,
+                               .stalled = stepped ? (double)events.stalled / fmax(cars, 1) : NAN,
+                               .lap_time = events.timed_laps
+                                               ? 1e-3 * (double)events.lap_milliseconds /
+                                                     (double)events.timed_laps
+                                               : NAN,
+                               .laps = (uint64_t)events.laps,
+                               .reentries = (uint64_t)events.reentries,
+                               .trips = (uint64_t)events.trips,
+                               .wall_contacts = (uint64_t)events.wall_contacts};
 }
 
 static size_t figures(const ThrongWorld *world, ThrongFigure *figures) {

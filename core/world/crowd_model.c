@@ -10,6 +10,14 @@ static size_t agent_count(const ThrongWorld *world) {
     return world->crowd.store.count;
 }
 
+// The debug view follows the crowd's capacity, up to what the host asked for.
+static bool prepare_views(ThrongWorld *world, ThrongError *error) {
+    const Crowd *crowd = &world->crowd;
+    return crowd->views.count >= world->views_wanted ||
+           crowd->views.count >= crowd->store.capacity ||
+           throng_world_keep_views(world, world->views_wanted, error);
+}
+
 static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     ThrongArrival arrival = world->def.crowd.on_arrival;
     if (arrival == THRONG_ARRIVAL_TOUR && !terrain_has_map(&world->terrain)) {
@@ -18,7 +26,7 @@ static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     if (arrival == THRONG_ARRIVAL_WANDER && terrain_has_map(&world->terrain)) {
         return THR_REFUSE(error, "on_arrival = wander draws goals inside a map's walls; use tour");
     }
-    return thr_world_route_walkers(world, error) &&
+    return thr_world_route_walkers(world, error) && prepare_views(world, error) &&
            thr_walls_index(&world->terrain.walls, &world->def.allocator,
                            thr_crowd_wall_reach(&world->crowd, dt), error) &&
            thr_crowd_prepare(&world->crowd, error);

@@ -90,7 +90,8 @@ static void offer_lane(const Fleet *fleet, uint32_t lane, Vec2 point, Vec2 headi
                        float *least) {
     const Lane *whole = &fleet->roads.lanes[lane];
     const Waypoint *waypoint = &fleet->roads.waypoints[whole->first_waypoint];
-    for (float start = whole->length;; start = waypoint++->to_end) {
+    float start = whole->length;
+    for (bool ended = false; !ended; waypoint++) {
         const Vec2 ahead = vec2_sub(waypoint->at, point);
         const float along =
             thr_clamp(vec2_dot(ahead, waypoint->direction), 0, start - waypoint->to_end);
@@ -101,9 +102,8 @@ static void offer_lane(const Fleet *fleet, uint32_t lane, Vec2 point, Vec2 headi
             berth->lane = lane;
             berth->to_line = thr_max(along + waypoint->to_end, thr_fleet_first_slot(fleet));
         }
-        if (waypoint->flags & WAYPOINT_LAST) {
-            return;
-        }
+        start = waypoint->to_end;
+        ended = waypoint->flags & WAYPOINT_LAST;
     }
 }
 

@@ -43,6 +43,7 @@ bool throng_world_insert_walkers(ThrongWorld *world, const ThrongWalker *walkers
         const uint32_t id = thr_world_take_id(world, THRONG_KIND_WALKER, handles, i);
         thr_walker_to_words(world, &walkers[i], id, words);
         thr_store_append(store, words, WALKER_COLUMNS);
+        thr_views_forget(&world->crowd.views, id);
         thr_note_walker(world, words);
     }
     if (count > 0) {

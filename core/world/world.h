@@ -40,6 +40,7 @@ struct ThrongWorld {
     struct City *city;
     Roster rosters[THRONG_KIND_COUNT];
     uint32_t car_capacity; // that the host asked for
+    size_t views_wanted;   // likewise, of the first walkers
     LaneLists lanes;
     PackRoom pack_room;
     Span map_walls;

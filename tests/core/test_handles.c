@@ -263,6 +263,19 @@ TEST(steering_and_moving_do_what_setting_whole_walkers_does) {
     }
 }
 
+TEST(a_walker_added_later_gets_a_view_and_inherits_none) {
+    ThrongWorld *world = empty_world((ThrongAllocator){0});
+    assert_true(throng_world_keep_views(world, SIZE_MAX, NULL));
+    const ThrongHandle first = put_walker(world, 5, 9);
+    run_steps(world, TEST_DT, 1);
+    ThrongAvoidanceView view;
+    assert_true(throng_world_read_views(world, 0, 1, &view, NULL) && view.x == 5);
+    remove_all(world, &first, 1);
+    (void)put_walker(world, 7, 7);
+    assert_true(throng_world_read_views(world, 0, 1, &view, NULL) && view.x == 0);
+    throng_world_destroy(world);
+}
+
 TEST(a_trajectory_keeps_each_walkers_id_when_another_is_removed) {
     ThrongWorld *world = empty_world((ThrongAllocator){0});
     const ThrongHandle first = put_walker(world, 5, 5);
@@ -443,6 +456,7 @@ RUN_TESTS(CASE(a_zeroed_stale_or_foreign_handle_is_refused),
           CASE(a_single_change_or_removal_makes_no_pass_over_the_agents),
           CASE(setting_what_was_read_changes_nothing),
           CASE(steering_and_moving_do_what_setting_whole_walkers_does),
+          CASE(a_walker_added_later_gets_a_view_and_inherits_none),
           CASE(a_trajectory_keeps_each_walkers_id_when_another_is_removed),
           CASE(a_door_holds_opens_and_shuts_without_a_new_index), CASE(a_maps_walls_stay),
           CASE(a_pack_goes_whole_or_keeps_what_it_needs_and_its_row_is_used_again),

@@ -38,27 +38,42 @@ TEST(a_batch_with_a_bad_item_adds_nothing_and_names_it) {
 }
 
 TEST(a_snapshot_repeats_the_same_work_in_any_world_of_the_same_input) {
-    ThrongError error;
-    ThrongWorld *world = launch((Launch){"streets", "scenario.agents=800"});
-    run_steps(world, TEST_DT, 10);
-    ThrongSnapshot *snapshot = throng_world_snapshot(world, &error);
-    CHECK_OK(snapshot, error);
-    run_steps(world, TEST_DT, 30);
-    const uint64_t expected = final_checksum(world);
+    for (size_t i = 0; throng_builtin_name(i); i++) {
+        const char *name = throng_builtin_name(i);
+        ThrongError error;
+        ThrongWorld *world = launch((Launch){name, "scenario.agents=400"});
+        run_steps(world, TEST_DT, 5);
+        ThrongSnapshot *snapshot = throng_world_snapshot(world, &error);
+        CHECK_OK(snapshot, error);
+        run_steps(world, TEST_DT, 10);
+        const uint64_t expected = final_checksum(world);
 
-    world = launch((Launch){"streets", "scenario.agents=800", 3, THRONG_ISA_REFERENCE});
-    for (int repetition = 0; repetition < 2; repetition++) {
-        CHECK_OK(throng_world_restore(world, snapshot, &error), error);
-        run_steps(world, TEST_DT, 30);
-        assert_int_equal(throng_world_checksum(world), expected);
-        assert_int_equal(throng_world_stats(world).steps, 30);
+        world = launch((Launch){name, "scenario.agents=400", 3, THRONG_ISA_REFERENCE});
+        for (int repetition = 0; repetition < 2; repetition++) {
+            CHECK_OK(throng_world_restore(world, snapshot, &error), error);
+            run_steps(world, TEST_DT, 10);
+            assert_int_equal(throng_world_checksum(world), expected);
+            assert_int_equal(throng_world_stats(world).steps, 10);
+        }
+        throng_world_destroy(world);
+        throng_snapshot_destroy(snapshot);
     }
-    throng_world_destroy(world);
+}
 
-    world = launch((Launch){"streets", "scenario.agents=8000"});
-    CHECK_REFUSED(throng_world_restore(world, snapshot, &error), error, "snapshot");
-    throng_world_destroy(world);
-    throng_snapshot_destroy(snapshot);
+TEST(a_snapshot_of_another_map_is_refused_and_changes_nothing) {
+    static const char *const names[] = {"streets", "race", "traffic", "maze", "city"};
+    for (size_t i = 0; i < THR_COUNT(names); i++) {
+        ThrongError error;
+        ThrongWorld *world = launch((Launch){names[i], "scenario.agents=900 scenario.seed=2"});
+        ThrongSnapshot *snapshot = throng_world_snapshot(world, &error);
+        throng_world_destroy(world);
+        world = launch((Launch){names[i], "scenario.agents=400"});
+        const uint64_t before = throng_world_checksum(world);
+        CHECK(!throng_world_restore(world, snapshot, &error), "%s took it", names[i]);
+        CHECK_HAS(error.message, "snapshot");
+        assert_int_equal(final_checksum(world), before);
+        throng_snapshot_destroy(snapshot);
+    }
 }
 
 static ThrongWorld *build_with(Ledger *ledger, const char *name, ThrongError *error) {
@@ -114,6 +129,7 @@ TEST(the_phases_add_up_to_the_step) {
 RUN_TESTS(CASE(a_bad_definition_is_refused_by_name),
           CASE(a_batch_with_a_bad_item_adds_nothing_and_names_it),
           CASE(a_snapshot_repeats_the_same_work_in_any_world_of_the_same_input),
+          CASE(a_snapshot_of_another_map_is_refused_and_changes_nothing),
           CASE(steps_allocate_nothing_and_every_byte_goes_back),
           CASE(any_failed_allocation_is_an_error_and_leaks_nothing),
           CASE(the_phases_add_up_to_the_step))

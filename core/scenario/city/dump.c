@@ -7,7 +7,8 @@
 
 typedef struct CityRow {
     const char *kind;
-    size_t kind_id;
+    size_t rank;      // among its kind
+    uint32_t kind_id; // the same until some are removed
     ThrongPoint position, target;
     float vx, vy;
     size_t pack; // or SIZE_MAX
@@ -19,13 +20,20 @@ typedef struct CityRow {
     const char *role, *state;
 } CityRow;
 
+static void name_row(const ThrongWorld *world, ThrongKind kind, const char *name, CityRow *row) {
+    ThrongHandle handle = {0};
+    (void)throng_world_read_handles(world, kind, row->rank, 1, &handle, NULL);
+    row->kind = name;
+    row->kind_id = handle.id;
+}
+
 static bool read_walker(ThrongWorld *world, const ThrongCitySummary *city, CityRow *row,
                         ThrongError *error) {
     ThrongWalker walker;
-    if (!throng_world_read_walkers(world, row->kind_id, 1, &walker, error)) {
+    if (!throng_world_read_walkers(world, row->rank, 1, &walker, error)) {
         return false;
     }
-    row->kind = "walker";
+    name_row(world, THRONG_KIND_WALKER, "walker", row);
     row->position = (ThrongPoint){walker.x, walker.y};
     row->vx = walker.vx;
     row->vy = walker.vy;
@@ -40,11 +48,11 @@ static bool read_walker(ThrongWorld *world, const ThrongCitySummary *city, CityR
 static bool read_car(ThrongWorld *world, CityRow *row, ThrongError *error) {
     ThrongCar car;
     ThrongCarSenses senses;
-    if (!throng_world_read_cars(world, row->kind_id, 1, &car, error) ||
-        !throng_world_read_car_senses(world, row->kind_id, 1, &senses, error)) {
+    if (!throng_world_read_cars(world, row->rank, 1, &car, error) ||
+        !throng_world_read_car_senses(world, row->rank, 1, &senses, error)) {
         return false;
     }
-    row->kind = "car";
+    name_row(world, THRONG_KIND_CAR, "car", row);
     row->position = (ThrongPoint){car.x, car.y};
     row->vx = car.vx;
     row->vy = car.vy;
@@ -61,11 +69,11 @@ static bool read_ghost(ThrongWorld *world, const ThrongCitySummary *city, CityRo
     static const Vec2 ways[THRONG_HEADING_COUNT] = {{0, 1}, {1, 0}, {0, -1}, {-1, 0}};
     static const double degrees[THRONG_HEADING_COUNT] = {90, 0, -90, 180};
     ThrongMover mover;
-    if (!throng_world_read_movers(world, row->kind_id, 1, &mover, error) ||
-        !thr_ghosts_model.read_positions(world, row->kind_id, 1, &row->position, error)) {
+    if (!throng_world_read_movers(world, row->rank, 1, &mover, error) ||
+        !thr_ghosts_model.read_positions(world, row->rank, 1, &row->position, error)) {
         return false;
     }
-    row->kind = mover.role == THRONG_RUNNER ? "runner" : "ghost";
+    name_row(world, THRONG_KIND_MOVER, mover.role == THRONG_RUNNER ? "runner" : "ghost", row);
     row->vx = ways[mover.heading].x * mover.speed * (float)city->tile_size + 0.0F;
     row->vy = ways[mover.heading].y * mover.speed * (float)city->tile_size + 0.0F;
     row->has_target = mover.has_target;
@@ -85,7 +93,7 @@ static bool read_rows(ThrongWorld *world, size_t first, size_t count, void *batc
     bool read = true;
     for (size_t id = first; read && id < first + count; id++) {
         CityRow *row = (CityRow *)batch + (id - first);
-        *row = (CityRow){.kind_id = id,
+        *row = (CityRow){.rank = id,
                          .has_target = true,
                          .pack = SIZE_MAX,
                          .heading = NAN,
@@ -95,10 +103,10 @@ static bool read_rows(ThrongWorld *world, size_t first, size_t count, void *batc
         if (id < city.walkers) {
             read = read_walker(world, &city, row, error);
         } else if (id < city.walkers + city.cars) {
-            row->kind_id -= city.walkers;
+            row->rank -= city.walkers;
             read = read_car(world, row, error);
         } else {
-            row->kind_id -= city.walkers + city.cars;
+            row->rank -= city.walkers + city.cars;
             read = read_ghost(world, &city, row, error);
         }
     }
