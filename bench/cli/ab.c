@@ -46,16 +46,18 @@ static void add_shared_flags(Contender *contender, const Options *options) {
     }
 }
 
-// The suite's workloads are those that both programs have.
-static json_t *choose_workloads(const Options *options, const Contender contenders[2]) {
+// Of the suite's workloads, those that both programs have. It names one that only a side has.
+static json_t *choose_workloads(const Options *options, const Contender contenders[2],
+                                const char *unmatched[2]) {
     json_t *workloads = json_array();
     for (size_t i = 0; options_workload_name(options, 2, i); i++) {
         const char *name = options_workload_name(options, 2, i);
-        if (options->operands.count > 2 ||
-            (contender_has(&contenders[0], name) && contender_has(&contenders[1], name))) {
+        const bool has[2] = {contender_has(&contenders[0], name),
+                             contender_has(&contenders[1], name)};
+        if (options->operands.count > 2 || (has[0] && has[1])) {
             json_array_append_new(workloads, json_string_nocheck(name));
-        } else {
-            note("note: leaving out %s, which one of the programs does not have", name);
+        } else if (has[0] || has[1]) {
+            unmatched[has[1]] = name;
         }
     }
     return workloads;
@@ -73,6 +75,11 @@ static int ab(const Options *options) {
     outputs_spare(options->value[FLAG_MAP]);
     outputs_spare(options->value[FLAG_SCEN]);
     const VerdictOutputs outputs = verdict_open(options);
+    Host host;
+    host_open(&host, THRONG_ISA_AUTO, NULL);
+    // OpenMP may have bound this thread to one CPU, which the programs would inherit.
+    (void)hwloc_set_cpubind(host.machine.topology, machine_cpuset(&host.machine),
+                            HWLOC_CPUBIND_THREAD);
     Contender contenders[2];
     for (int side = 0; side < 2; side++) {
         contenders[side] = contender_open(options->operands.items[side]);
@@ -80,13 +87,17 @@ static int ab(const Options *options) {
         contender_add_own_flags(&contenders[side],
                                 options->value[side ? FLAG_FLAGS_B : FLAG_FLAGS_A]);
     }
-    json_t *workloads = choose_workloads(options, contenders);
-    Host host;
-    host_open(&host, THRONG_ISA_AUTO, NULL);
+    const char *unmatched[2] = {NULL};
+    json_t *workloads = choose_workloads(options, contenders, unmatched);
 
     interrupt_catch();
     Turns turns = turns_take(contenders, workloads, rule);
     interrupt_note(turns.round_count);
+    for (int side = 0; side < 2; side++) {
+        if (unmatched[side]) {
+            turns.comparison.pairs.unmatched[side] = unmatched[side];
+        }
+    }
     warn_of_load(&host.warnings, host_load(&host), options->threads ? options->threads : 1);
     json_t *document = report_document(&host.machine);
     report_add_text(document, "command", "ab");

@@ -71,7 +71,13 @@ static int report(Host *host, const SuitePlan *plan, const SuiteResults *done, c
     note_warnings(&host->warnings);
     int status = EXIT_DONE;
     for (size_t i = 0; i < done->count; i++) {
-        status = result_report_mismatch(&done->results[i]) ? EXIT_FAULT : status;
+        const Result *result = &done->results[i];
+        status = result_report_mismatch(result) ? EXIT_FAULT : status;
+        // The library's report was printed before that.
+        if (!plan->quiet && result->by_reference_path && result->verification == VERIFIED) {
+            note("%s (%d threads) is verified by the reference path", result->scenario.name,
+                 result->threads);
+        }
     }
     return status;
 }

@@ -75,6 +75,7 @@ static int run(const Options *options) {
     simulate(&host, world, &result, trajectory, page);
     host_review(&host, threads);
     result_record(&result, world, &host.references);
+    warn_of_grant(&host.warnings, &result);
     if (dump) {
         ThrongError error;
         progress_show(result.scenario.name, "writing the dump", 0, 0);

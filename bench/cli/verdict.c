@@ -23,7 +23,7 @@ static bool passes_gate(const Comparison *comparison, double least) {
         note("%s fails: the ratio of its %s is %.3f, below %g", name, worst->name,
              worst->ratio.value, least);
     } else if (comparison->pairs.unmatched[0]) {
-        note("%s fails: it has no result for %s", name, comparison->pairs.unmatched[0]);
+        note("%s fails: it lacks a result of %s", name, comparison->pairs.unmatched[0]);
     } else if (partial) {
         note("%s fails: it is partial", name);
     }

@@ -52,6 +52,10 @@ char *child_output(char *const *arguments) {
         fail(EXIT_BAD_INPUT, "%s: cannot run it: %s; give the path of a throng program",
              arguments[0], strerror(refusal));
     }
+    // It is reaped only afterwards, so that its id is not yet anyone else's.
+    interrupt_ends_child(child);
+    (void)waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    interrupt_ends_child(0);
     int status = 0;
     if (waitpid(child, &status, 0) != child) {
         fail(EXIT_FAULT, "%s: cannot wait for it: %s", arguments[0], strerror(errno));

@@ -54,25 +54,22 @@ static RatioRow row_of(const Pair *pair, const char *phase) {
     return row;
 }
 
-// Over the pairs of one class of crew, or with CREW_CLASSES over all. Its name is NULL with none.
+// Over the pairs of one class of crew. Its name is NULL with none.
 static RatioRow score_of(const Pairs *pairs, CrewClass crew) {
-    static const char *const names[] = {"score, one thread", "score, most threads", NULL, "score"};
     ModelKind *models = allocate_or_fail(pairs->count, sizeof *models);
     double *weights = allocate_or_fail(pairs->count, sizeof *weights);
     RatioRow *rows = allocate_or_fail(pairs->count, sizeof *rows);
     size_t count = 0;
     for (const Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-        if (crew == CREW_CLASSES || pair->crew == crew) {
+        if (pair->crew == crew) {
             models[count] = pair->model;
             rows[count++] = row_of(pair, "");
         }
     }
     weigh_by_model(models, count, weights);
-    RatioRow score = {.kind = crew == CREW_CLASSES ? ROW_SCORE : ROW_CREW_SCORE,
-                      .name = count && (crew == CREW_CLASSES || count < pairs->count) ? names[crew]
-                                                                                      : NULL,
-                      .phase = "",
-                      .speeds = {1, 1}};
+    const char *name = crew == CREW_ONE_THREAD ? "score at one thread" : "score at most threads";
+    RatioRow score = {
+        .kind = ROW_SCORE, .name = count ? name : NULL, .phase = "", .speeds = {1, 1}};
     for (size_t i = 0; i < count; i++) {
         score.speeds[0] *= pow(rows[i].speeds[0], weights[i]);
         score.speeds[1] *= pow(rows[i].speeds[1], weights[i]);
@@ -87,9 +84,8 @@ static RatioRow score_of(const Pairs *pairs, CrewClass crew) {
 static void add_rows(Comparison *comparison) {
     const Pairs *pairs = &comparison->pairs;
     RatioRow *rows =
-        allocate_or_fail(CREW_CLASSES + pairs->count * THRONG_PHASE_COUNT, sizeof *rows);
+        allocate_or_fail(CREW_BETWEEN + pairs->count * THRONG_PHASE_COUNT, sizeof *rows);
     RatioRow *next = rows;
-    *next++ = score_of(pairs, CREW_CLASSES);
     for (CrewClass crew = 0; crew < CREW_BETWEEN; crew++) {
         *next = score_of(pairs, crew);
         next += next->name != NULL;
@@ -127,7 +123,7 @@ static double drift_of(const Pairs *pairs, int side, size_t *degrees) {
 
 // Among many rows one would differ by chance, so they share the risk.
 static double risk_of(const Comparison *comparison, const RatioRow *row) {
-    return row->kind == ROW_SCORE ? USUAL_RISK : USUAL_RISK / (double)(comparison->row_count - 1);
+    return row == comparison->rows ? USUAL_RISK : USUAL_RISK / (double)(comparison->row_count - 1);
 }
 
 Comparison comparison_of(Side first, Side second) {
@@ -188,7 +184,7 @@ const char *verdict_of(Estimate ratio) {
 
 const RatioRow *comparison_worst_score(const Comparison *comparison) {
     const RatioRow *worst = comparison->rows;
-    for (const RatioRow *row = worst; row->kind <= ROW_CREW_SCORE; row++) {
+    for (const RatioRow *row = worst; row->kind == ROW_SCORE; row++) {
         worst = row->ratio.value < worst->ratio.value ? row : worst;
     }
     return worst;

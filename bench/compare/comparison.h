@@ -9,8 +9,7 @@
 #define NOISE_FLOOR 0.01
 
 typedef enum RowKind {
-    ROW_SCORE, // the first row, and the only one that is not corrected for the number of rows
-    ROW_CREW_SCORE,
+    ROW_SCORE,
     ROW_WORKLOAD,
     ROW_PHASE,
 } RowKind;
@@ -28,6 +27,8 @@ typedef struct RatioRow {
 typedef struct Comparison {
     Side sides[2];
     Pairs pairs;
+    // The first is the score at the most threads. It gives the verdict, and is the only one that is
+    // not corrected for the number of rows.
     RatioRow *rows;
     size_t row_count;
 } Comparison;

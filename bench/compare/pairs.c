@@ -133,6 +133,9 @@ static void add_pairs(Pairs *pairs, const Side sides[2], const json_t *result) {
     if (is_largest && largest && largest != equal) {
         pairs->items[pairs->count++] = (Pair){{result, largest}, CREW_LARGEST, model_of(result)};
     }
+    if (threads == 1 && !equal && !is_largest && !pairs->unmatched[0]) {
+        pairs->unmatched[0] = text_in(result, "scenario");
+    }
 }
 
 Pairs pairs_of(const Side sides[2]) {

@@ -16,10 +16,10 @@ const char *side_name(const Side *side);
 
 // Machines differ in their cores, so the largest crews are paired whatever their sizes.
 typedef enum CrewClass {
-    CREW_ONE_THREAD,
     CREW_LARGEST,
-    CREW_BETWEEN,
-    CREW_CLASSES,
+    CREW_ONE_THREAD,
+    CREW_BETWEEN, // in no score
+
 } CrewClass;
 
 typedef struct Pair {
@@ -31,7 +31,7 @@ typedef struct Pair {
 typedef struct Pairs {
     Pair *items; // for the caller to free
     size_t count;
-    const char *unmatched[2]; // a workload that only this side has, or NULL
+    const char *unmatched[2]; // a workload of which only this side has a result, or NULL
 } Pairs;
 
 // Ends the program where a workload's work differs or failed, or where nothing is in common.

@@ -82,7 +82,7 @@ static void put_table(const Style *style, const Comparison *comparison, FILE *st
     // The scores come last, beside the verdict.
     for (int scores = 0; scores < 2; scores++) {
         for (const RatioRow *row = comparison->rows; row < end; row++) {
-            if ((row->kind <= ROW_CREW_SCORE) == scores) {
+            if ((row->kind == ROW_SCORE) == scores) {
                 put_row(style, row, width, stream);
             }
         }
@@ -118,10 +118,24 @@ static void put_side(const Style *style, const Comparison *comparison, int side,
     if (comparison->pairs.unmatched[side]) {
         put_item(style,
                  (const char *const[]){lead, "",
-                                       "workloads that the other lacks are left out, such as ",
+                                       "results that the other lacks are left out, such as of ",
                                        comparison->pairs.unmatched[side], NULL},
                  stream);
     }
+}
+
+static void put_verdict(const char *lead, const RatioRow *score, FILE *stream) {
+    (void)fprintf(stream, "\n%s: %s. B's %s is %.3f times A's", lead, verdict_of(score->ratio),
+                  score->name, score->ratio.value);
+    if (isfinite(score->ratio.low)) {
+        (void)fprintf(stream, ", from %s", bounds_cell(score->ratio).text);
+    }
+    if (score->rounds.count > 0) {
+        (void)fprintf(stream, ", over %zu round%s%s", score->rounds.count,
+                      score->rounds.count == 1 ? "" : "s",
+                      isfinite(score->ratio.low) ? "" : "; an interval needs more");
+    }
+    (void)fputs(".\n", stream);
 }
 
 static void put_comparison(const Style *style, const Comparison *comparison, FILE *stream) {
@@ -139,17 +153,10 @@ static void put_comparison(const Style *style, const Comparison *comparison, FIL
     json_decref(differences);
     put_table(style, comparison, stream);
 
-    const RatioRow *score = comparison->rows;
-    (void)fprintf(stream, "\nverdict: %s. B has %.3f times the speed of A",
-                  verdict_of(score->ratio), score->ratio.value);
-    if (isfinite(score->ratio.low)) {
-        (void)fprintf(stream, ", from %s", bounds_cell(score->ratio).text);
+    if (comparison->rows[1].kind == ROW_SCORE) {
+        put_verdict("also", &comparison->rows[1], stream);
     }
-    if (score->rounds.count > 0) {
-        (void)fprintf(stream, ", over %zu rounds%s", score->rounds.count,
-                      isfinite(score->ratio.low) ? "" : "; an interval needs six");
-    }
-    (void)fputs(".\n", stream);
+    put_verdict("verdict", comparison->rows, stream);
 }
 
 static void put_all(const Style *style, const Comparison *comparisons, size_t count, FILE *stream) {
@@ -211,12 +218,11 @@ static void add_ratio(json_t *object, const RatioRow *row) {
 }
 
 static json_t *row_json(const RatioRow *row) {
-    json_t *object =
-        json_pack("{ss}", row->kind <= ROW_CREW_SCORE ? "score" : "scenario", row->name);
+    json_t *object = json_pack("{ss}", row->kind == ROW_SCORE ? "score" : "scenario", row->name);
     if (row->kind == ROW_PHASE) {
         report_add_text(object, "phase", row->phase);
     }
-    if (row->kind > ROW_CREW_SCORE) {
+    if (row->kind != ROW_SCORE) {
         report_add_count(object, "agents", (uint64_t)row->agents);
         json_object_set_new(object, "threads", json_pack("[II]", row->threads[0], row->threads[1]));
     }

@@ -91,15 +91,33 @@ static json_t *run_bench(const Contender *contender, const char *workload) {
     return document;
 }
 
-// The load of one short process says little, and the whole run's is watched anyway.
-static void drop_passing_warnings(json_t *document) {
-    json_t *warnings = json_object_get(document, "warnings");
-    for (size_t i = json_array_size(warnings); i-- > 0;) {
-        const char *name = text_in(json_array_get(warnings, i), "name");
-        if (strcmp(name, "other_load") == 0 || strcmp(name, "steal_time") == 0) {
-            (void)json_array_remove(warnings, i);
+// Each kind once, but each workload's quality. The load of one short process says little, and the
+// whole run's is watched anyway.
+static void merge_warnings(json_t *kept, const json_t *more) {
+    for (size_t i = 0; i < json_array_size(more); i++) {
+        const char *name = text_in(json_array_get(more, i), "name");
+        bool wanted = strcmp(name, "other_load") != 0 && strcmp(name, "steal_time") != 0;
+        for (size_t k = 0; k < json_array_size(kept) && strcmp(name, "quality") != 0; k++) {
+            wanted = wanted && strcmp(name, text_in(json_array_get(kept, k), "name")) != 0;
+        }
+        if (wanted) {
+            (void)json_array_append(kept, json_array_get(more, i));
         }
     }
+}
+
+// Takes the document over.
+static void merge(Side *side, json_t *document) {
+    if (!side->document) {
+        side->document = json_copy(document);
+        json_object_set_new(side->document, "results", json_array());
+        json_object_set_new(side->document, "warnings", json_array());
+    }
+    (void)json_array_extend(json_object_get(side->document, "results"),
+                            json_object_get(document, "results"));
+    merge_warnings(json_object_get(side->document, "warnings"),
+                   json_object_get(document, "warnings"));
+    json_decref(document);
 }
 
 // A workload's two processes are neighbours in time, and take turns at going first.
@@ -114,14 +132,7 @@ static bool take_round(const Contender contenders[2], const json_t *workloads, s
             json_decref(sides[1].document);
             return false;
         }
-        if (sides[side].document) {
-            (void)json_array_extend(json_object_get(sides[side].document, "results"),
-                                    json_object_get(document, "results"));
-            json_decref(document);
-        } else {
-            drop_passing_warnings(document);
-            sides[side] = (Side){json_string_value(contenders[side].name), document};
-        }
+        merge(&sides[side], document);
     }
     return true;
 }
@@ -134,7 +145,8 @@ Turns turns_take(const Contender contenders[2], const json_t *workloads, RepeatR
         char task[40];
         (void)snprintf(task, sizeof task, "round %zu", turns.round_count + 1);
         progress_show("ab", task, 0, 0);
-        Side sides[2] = {{0}};
+        Side sides[2] = {{json_string_value(contenders[0].name)},
+                         {json_string_value(contenders[1].name)}};
         if (!take_round(contenders, workloads, turns.round_count, sides)) {
             break;
         }

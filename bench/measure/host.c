@@ -88,9 +88,9 @@ void host_stop_timing(Host *host, Result *result) {
     perf_control_switch(&host->perf, false);
 }
 
-void host_note_placement(const Host *host, Result *result, size_t working_set) {
+void host_note_placement(const Host *host, Result *result, size_t allocated) {
     result->footprint = machine_footprint(&host->machine, result->crew.threads);
-    result->working_set = working_set;
+    result->allocated = allocated;
     result->huge_page_bytes = allocator_huge_page_bytes();
 }
 

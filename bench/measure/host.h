@@ -39,8 +39,8 @@ void host_step_inspected(ThrongWorld *world, const ThrongScenarioInfo *scenario,
 void host_start_timing(Host *host);
 void host_stop_timing(Host *host, Result *result);
 
-// Notes where the result's threads and memory lie. Its worlds are all that hold `working_set`.
-void host_note_placement(const Host *host, Result *result, size_t working_set);
+// Notes where the result's threads and memory lie. Its worlds hold `allocated` bytes.
+void host_note_placement(const Host *host, Result *result, size_t allocated);
 
 // Holds those of a scenario's results that have no stored checksum to each other's, or with
 // `verify` to the reference path's. They all did the same work.

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-static atomic_int caught;
+static atomic_int caught, running_child;
 static atomic_llong first_millisecond;
 
 void interrupt_pass_on(void) {
@@ -16,6 +16,18 @@ void interrupt_pass_on(void) {
         (void)signal(caught, SIG_DFL);
         (void)raise(caught);
     }
+}
+
+static void end_child(void) {
+    const pid_t child = running_child;
+    if (caught && child > 0) {
+        (void)kill(child, SIGKILL);
+    }
+}
+
+void interrupt_ends_child(pid_t child) {
+    running_child = child;
+    end_child();
 }
 
 static void on_signal(int number) {
@@ -29,6 +41,7 @@ static void on_signal(int number) {
         interrupt_pass_on();
     }
     caught = number;
+    end_child();
 }
 
 void interrupt_catch(void) {

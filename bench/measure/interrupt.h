@@ -4,11 +4,15 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 // Call it once the outputs are open. A second signal ends the program at once.
 void interrupt_catch(void);
 
 bool interrupted(void);
+
+// A child that the signal is to end at once, or 0 for none.
+void interrupt_ends_child(pid_t child);
 
 // Where there was a signal, says how many results are kept. With none it ends the program, and so
 // leaves older files as they were.

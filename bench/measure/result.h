@@ -28,7 +28,8 @@ typedef struct Result {
     Crew crew;         // as asked for
     Pinning pinning;
     Footprint footprint;
-    size_t working_set; // the bytes of its worlds
+    size_t allocated;   // the bytes of its worlds
+    size_t working_set; // in a sweep: those less what any world has, whatever its agents
     double huge_page_bytes;
     double joules; // a sum over the repetitions
     const char *no_energy;

@@ -56,7 +56,7 @@ static void build_worlds(Rig *rig, Crew crew) {
             rig->worlds[copy] = copy ? host_build(host, rig->scenario, 1, false) : rig->worlds[0];
         }
     }
-    rig->working_set = host->budget.used - used;
+    rig->allocated = host->budget.used - used;
 }
 
 static bool take_steps(const Rig *rig, ThrongWorld *world, const char *task, uint64_t steps,
@@ -145,7 +145,7 @@ bool rig_time(Rig *rig, Result *result) {
 void rig_record(Rig *rig, Result *result) {
     if (result->repetitions == 0) {
         result->pinning = rig->pinning;
-        host_note_placement(rig->host, result, rig->working_set);
+        host_note_placement(rig->host, result, rig->allocated);
     }
     result_record_stats(result, rig->worlds[0], &rig->stats, &rig->host->references);
     if (rig->crew.copies > 1) {

@@ -17,7 +17,7 @@ typedef struct Rig {
     Crew crew;
     ThrongWorld **worlds; // one for each copy
     Pinning pinning;
-    size_t working_set;
+    size_t allocated;
     ThrongStats stats; // of the last rig_time
 } Rig;
 

@@ -74,10 +74,14 @@ static void find_bandwidth(const Result *result, Scaling *scaling) {
 }
 
 Scaling scaling_of(const SweepRow *row, const Machine *machine) {
-    const double times = (double)row->point->result.threads / row->base->result.threads;
+    const double few = row->base->result.threads, many = row->point->result.threads;
     const double speedup = speed(row->point) / speed(row->base);
-    const double serial = row->kind == SWEEP_WEAK ? times - speedup : times / speedup - 1;
-    Scaling scaling = {speedup, speedup / times, times > 1 ? serial / (times - 1) : NAN};
+    // A speed of f + (1 - f) n if weak, or else a time of f + (1 - f) / n, solved for f.
+    const double serial =
+        row->kind == SWEEP_WEAK
+            ? (many - speedup * few) / (many - 1 - speedup * (few - 1))
+            : (1 / few - speedup / many) / (speedup * (1 - 1 / many) - (1 - 1 / few));
+    Scaling scaling = {speedup, speedup * few / many, many > few ? serial : NAN};
     find_bandwidth(&row->point->result, &scaling);
     if (row->previous) {
         list_crossings(row->previous, row->point, machine, scaling.crosses);

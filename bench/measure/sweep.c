@@ -6,6 +6,11 @@
 
 #include <math.h>
 
+enum {
+    LEAST_AGENTS = 30,
+    LEAST_BYTES_AN_AGENT = 20,
+};
+
 const char *const SWEEP_NAMES[] = {"strong", "weak", "size", NULL};
 
 bool series_add(Series *series, uint64_t value) {
@@ -73,6 +78,21 @@ static void take_yardsticks(Host *host, const Sweep *sweep, Point *point) {
         yardsticks_measure(point->threads, point->result.footprint.last_cache_bytes, &allocator);
 }
 
+// Much of that is scratch for each thread, of which a step uses little.
+static size_t bytes_of_least_world(Host *host, ModelKind model, int threads) {
+    static const char *const names[MODEL_COUNT] = {"plaza", "race", "maze", "city"};
+    ThrongError error;
+    ThrongScenario *scenario = throng_scenario_open(names[model], &error);
+    require(scenario != NULL, EXIT_FAULT, &error);
+    host_resize(scenario, LEAST_AGENTS);
+    const size_t before = host->budget.used;
+    ThrongWorld *world = host_build(host, scenario, threads, false);
+    const size_t bytes = host->budget.used - before;
+    throng_world_destroy(world);
+    throng_scenario_close(scenario);
+    return bytes;
+}
+
 static void measure_point(const Sweep *sweep, const SweepPlan *plan, Rig *rig, Point *point) {
     Result *result = &point->result;
     *result = rig_result(rig, (Crew){point->threads, 1}, WHOLE_STEP);
@@ -85,6 +105,9 @@ static void measure_point(const Sweep *sweep, const SweepPlan *plan, Rig *rig, P
     }
     rig_record(rig, result);
     if (rig_repeat(rig, result, &repeater) && rig_inspect(rig, result)) {
+        const size_t fixed = bytes_of_least_world(rig->host, result_model(result), point->threads);
+        result->working_set = (size_t)fmax((double)result->allocated - (double)fixed,
+                                           LEAST_BYTES_AN_AGENT * (double)result->agents);
         take_yardsticks(rig->host, sweep, point);
         point->finished = true;
     }

@@ -62,11 +62,21 @@ void warn_of_machine(Warnings *warnings, const Machine *machine, Load load, int 
              "the governor is %s, so the clock may vary; set it to performance",
              machine->system.governor);
     }
-    if (threads > place->cores) {
-        warn(warnings, "more_threads_than_cores", "%d threads share %d core%s%s", threads,
-             place->cores, place->cores == 1 ? "" : "s",
-             threads > place->cpu_count ? " and take turns, which says little of the machine"
-                                        : " by SMT");
+}
+
+void warn_of_grant(Warnings *warnings, const Result *result) {
+    const Footprint *footprint = &result->footprint;
+    if (result->threads < result->crew.threads && !warned_of(warnings, "fewer_threads")) {
+        warn(warnings, "fewer_threads",
+             "OpenMP granted %d of the %d threads asked for; see OMP_THREAD_LIMIT and OMP_DYNAMIC",
+             result->threads, result->crew.threads);
+    }
+    if (footprint->cores > 0 && result->threads > footprint->cores &&
+        !warned_of(warnings, "more_threads_than_cores")) {
+        warn(warnings, "more_threads_than_cores", "%d threads share %d core%s%s", result->threads,
+             footprint->cores, footprint->cores == 1 ? "" : "s",
+             result->threads > footprint->cpus ? " and take turns, which says little of the machine"
+                                               : " by SMT");
     }
 }
 
@@ -92,6 +102,7 @@ void warn_of_results(Warnings *warnings, const Result *results, size_t count, do
     double widest = 0;
     const char *said = NULL;
     for (const Result *result = results; result < results + count; result++) {
+        warn_of_grant(warnings, result);
         const ThrongFigure *first = &result->quality[0];
         if (first->value < result->scenario.quality_floor && said != result->scenario.name) {
             said = result->scenario.name;

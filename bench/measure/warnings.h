@@ -30,6 +30,9 @@ void warn_of_load(Warnings *warnings, Load load, int cpus);
 // Of that and the machine, while so many threads at the most were timed on it.
 void warn_of_machine(Warnings *warnings, const Machine *machine, Load load, int threads);
 
+// Of the threads and the CPUs that a result really got.
+void warn_of_grant(Warnings *warnings, const Result *result);
+
 // `type` is CMake's.
 void warn_of_build(Warnings *warnings, const char *type, bool optimised);
 
@@ -37,7 +40,7 @@ void warn_of_build(Warnings *warnings, const char *type, bool optimised);
 void warn_of_size(Warnings *warnings, const ThrongScenarioInfo *scenario, uint64_t agents,
                   int threads);
 
-// Of results that were repeated: a quality too low, or an interval too wide.
+// Of results that were repeated: their grants, a quality too low, or an interval too wide.
 void warn_of_results(Warnings *warnings, const Result *results, size_t count, double precision);
 
 #endif

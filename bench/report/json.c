@@ -129,7 +129,7 @@ static void add_placement(json_t *object, const Result *result) {
                         json_pack("{ss si si si si}", "cpu_list", footprint->cpu_list, "cpus",
                                   footprint->cpus, "cores", footprint->cores, "l3_count",
                                   footprint->l3_count, "numa_nodes", footprint->numa_nodes));
-    report_add_count(object, "working_set_bytes", result->working_set);
+    report_add_count(object, "allocated_bytes", result->allocated);
     report_add_amount(object, "huge_page_bytes", result->huge_page_bytes,
                       "the kernel has no /proc/self/smaps_rollup");
     report_add_figure(object, "joules", result_joules(result),

@@ -19,7 +19,7 @@ static void print_heading(const SweepRow *row) {
         "strong scaling: one size", "weak scaling: one size for each thread", "sizes"};
     printf("\n%s\n%7s %9s %9s %9s %13s %8s %10s %6s %5s %10s %11s  %s\n", headings[row->kind],
            "threads", "agents", "MB", "agents/ms", "95% interval", "speed-up", "efficiency",
-           "serial", "GHz", "barrier us", "GB/s, triad", "crosses");
+           "serial", "GHz", "barrier us", "~GB/s triad", "crosses");
 }
 
 static void print_row(const SweepRow *row, const Machine *machine) {
@@ -103,6 +103,7 @@ static json_t *row_json(const SweepRow *row, const Machine *machine) {
     report_add_figure(object, "efficiency", scaling.efficiency, NO_STEPS);
     report_add_figure(object, "serial_fraction", scaling.serial_fraction,
                       "it needs timed steps, on more threads than the fewest");
+    report_add_count(object, "working_set_bytes", row->point->result.working_set);
     json_object_set_new(object, "balance", balance_json(&row->point->result));
     report_add_figure(object, "clock_ghz", yardsticks->clock_ghz,
                       "it cannot be measured on this architecture");

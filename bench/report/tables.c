@@ -73,6 +73,9 @@ void print_method(const Result *result, const Host *host) {
     if (result->pinning == PINNING_HWLOC) {
         printf(" (%s)", place_name(&host->machine.place));
     }
+    if (result->crew.copies > 1) {
+        printf("; %d copies", result->crew.copies);
+    }
     putchar('\n');
 }
 
@@ -175,8 +178,8 @@ void print_suite(const Result *results, size_t count, const Host *host) {
     }
     print_method(&results[count - 1], host);
     printf("\n%-*s %9s %7s %9s %13s %4s %8s %8s  %-21s %s\n", width, "workload", "agents",
-           results[count - 1].crew.copies > 1 ? "copies" : "threads", "agents/ms", "95% interval",
-           "runs", "rays/ms", "speed-up", "quality", "checksum");
+           "threads", "agents/ms", "95% interval", "runs", "rays/ms", "speed-up", "quality",
+           "checksum");
     for (size_t i = 0; i < count; i++) {
         print_suite_row(&results[i], width);
         print_counters(&results[i]);

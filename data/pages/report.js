@@ -96,8 +96,9 @@ function workloadCard(rows, namesakes) {
             element('p.bad', 'A result marked MISMATCH ended on a wrong checksum, so its speed means nothing.'),
         namesakes > 1 && element('p.warn', `Not the same work as the other ${first.scenario} on this page ` +
                                            `(checksum ${first.checksum}). Compare only within this box.`),
-        element('div.pair', titled('Agents/ms; higher is better', rateBars(rows, describeTeam, asideOf)),
-                phaseBars(rows, describeTeam)),
+        first.steps === 0 ? element('p.muted', 'No step was timed.')
+            : element('div.pair', titled('Agents/ms; higher is better', rateBars(rows, describeTeam, asideOf)),
+                      phaseBars(rows, describeTeam)),
         element('details', element('summary', 'Figures'), table(rows, RESULT_COLUMNS),
                 element('p.muted', [`Checksum ${first.checksum}`, qualityText(first)].filter(Boolean).join('; '))));
 }

@@ -112,7 +112,7 @@ function rateBars(rows, nameOf, asideOf) {
         }]},
         options: {
             indexAxis: 'y',
-            layout: {padding: {right: 16 + 7 * room}},
+            layout: {padding: {right: 20 + 8 * room}},
             scales: {x: axis('', {max: most, ticks: {...axis().ticks, includeBounds: false}}), y: rowAxis()},
             plugins: {legend: {display: false}, tooltip: {callbacks: {label: ({dataIndex: i}) =>
                 `${rateText(items[i])} agents/ms${items[i].interval ? ` (${intervalText(items[i])})` : ''}`}}},

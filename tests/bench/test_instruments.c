@@ -115,7 +115,7 @@ TEST(each_spoiler_has_its_own_warning) {
     const Load alone = {
         .seconds = 10, .own_seconds = 39, .busy_seconds = 40, .stolen_seconds = 0.2};
     check_warning(calm, alone, 4, NULL);
-    check_warning(calm, alone, 5, "more_threads_than_cores");
+
     check_warning(calm, alone, 1, "other_load");
     check_warning(calm, (Load){10, 40, 40, .stolen_seconds = 1}, 4, "steal_time");
     check_warning(calm, (Load){10, 40, 40, .quota_stops = 1}, 4, "throttled");
@@ -131,10 +131,14 @@ TEST(each_spoiler_has_its_own_warning) {
     const ThrongScenarioInfo plaza = {.name = "plaza"};
     warn_of_build(&warnings, "Release", true);
     warn_of_size(&warnings, &plaza, 250000, 25);
+    warn_of_grant(&warnings, &(Result){.crew = {4, 1}, .footprint = {"", 4, 4}, .threads = 4});
     assert_int_equal(warnings.count, 0);
     warn_of_size(&warnings, &plaza, 250000, 128);
     CHECK_HAS(warnings.items[0].message, "--preset huge");
     warn_of_build(&warnings, "Debug", false);
+    warn_of_grant(&warnings, &(Result){.crew = {4, 1}, .footprint = {"", 2, 1}, .threads = 2});
+    assert_true(warned_of(&warnings, "fewer_threads") &&
+                warned_of(&warnings, "more_threads_than_cores"));
     assert_true(warned_of(&warnings, "few_agents") && warned_of(&warnings, "debug_build"));
 }
 

@@ -36,7 +36,14 @@ TEST(the_serial_fraction_is_the_one_that_was_put_in) {
     CHECK_NEAR(strong.speedup, 100 / 21.25, 1e-9);
     CHECK_NEAR(strong.efficiency, 100 / 21.25 / 8, 1e-9);
     CHECK_NEAR(strong.serial_fraction, 0.1, 1e-9);
+    Point four = point(4, 2.5, 20, 10);
+    CHECK_NEAR(scaling_of(&(SweepRow){SWEEP_STRONG, &eight, &four}, &MACHINE).serial_fraction, 0.1,
+               1e-9);
+    four.result.agents_per_ms.values[0] = 10 * (0.1 + 0.9 * 4);
     eight.result.agents_per_ms.values[0] = 10 * (0.1 + 0.9 * 8);
+    CHECK_NEAR(scaling_of(&(SweepRow){SWEEP_WEAK, &eight, &four}, &MACHINE).serial_fraction, 0.1,
+               1e-9);
+    result_release(&four.result);
     CHECK_NEAR(scaling_of(&(SweepRow){SWEEP_WEAK, &eight, &base}, &MACHINE).serial_fraction, 0.1,
                1e-9);
     assert_true(

@@ -44,23 +44,24 @@ load common
 @test "copies are independent worlds, whose rate is their sum" {
     throng bench plaza --agents 300 --copies 3 --benchmark_repetitions=1 --json bench.json
     holds bench.json '.results | map([.copies, .threads]) == [[1, 1], [3, 3]] and .[0].checksum == .[1].checksum
-        and .[1].working_set_bytes == 3 * .[0].working_set_bytes
+        and .[1].allocated_bytes == 3 * .[0].allocated_bytes
         and (.[1] | 3 * .agents * .steps / .milliseconds / .agents_per_ms - 1 | fabs) < 1e-6'
     refuses "--threads does not apply" throng bench --copies 2 --threads 2
 }
 
 @test "an interruption keeps the workloads that finished" {
-    # The second's table is a pipe, which is read as its turn begins.
-    printf '[scenario]\nagents = 20\n[crowd]\nwalls_file = walls.csv\n' >late.ini
-    mkfifo walls.csv
-    env --default-signal=INT throng bench maze late.ini --agents 20 --threads 1 --json bench.json \
-        --benchmark_out=own.json >table.txt 3>&- &
-    echo x1,y1,x2,y2 >walls.csv
-    until [[ $(readlink /proc/$!/fd/*) != *walls.csv* ]]; do sleep 0.01; done
-    { kill -INT $! && echo x1,y1,x2,y2; } >walls.csv
+    printf '[scenario]\nagents = 20\n[crowd]\n' >short.ini
+    printf '[scenario]\nagents = 500k\n[crowd]\n' >long.ini
+    env --default-signal=INT throng bench short.ini long.ini --threads 1 --isa reference --json bench.json \
+        --benchmark_format=console --benchmark_out=own.json >table.txt 3>&- &
+    until grep -qs '^short.ini.*_median' table.txt; do
+        kill -0 $!
+        sleep 0.02
+    done
+    kill -INT $!
     wait $! || status=$?
     [[ $status == 130 ]]
-    holds bench.json '.partial and [.results[].scenario] == ["maze"] and .scores == null'
+    holds bench.json '.partial and [.results[].scenario] == ["short.ini"] and .scores == null'
     holds own.json '.benchmarks | any(.agents_per_ms > 0) and any(.error_message == "interrupted")'
 }
 

@@ -25,7 +25,7 @@ setup_file() {
     holds out.json '[.comparisons[].verdict] == ["faster", "no clear difference", "slower"]'
     holds out.json '.comparisons[0].rows | all((.ratio - 1.5 | fabs) < 1e-6 and .interval[0] < 1.5)
         and any(.phase == "avoid") and .[0].interval[1] < .[1].interval[1]'
-    grep -q '^verdict: faster. B has 1.500 times the speed of A' table.txt
+    grep -q '^verdict: faster. B.s score at most threads is 1.500 times A' table.txt
 }
 
 @test "ghosts weigh as much as all of the walkers" {
@@ -39,7 +39,7 @@ setup_file() {
     timed 1 >a.json
     timed 1 '.machine.cpu = "Other" | (.results[] | select(.threads == 2)) |= (.threads = 64 | .agents_per_ms *= 9)' >b.json
     throng compare a.json b.json --json out.json | grep -q '^differs in machine.cpu: .* -> Other$'
-    holds out.json '.comparisons[0] | (.rows[:3] | map(.ratio * 1000 | round)) == [3000, 1000, 9000]
+    holds out.json '.comparisons[0] | (.rows[:2] | map(.ratio * 1000 | round)) == [9000, 1000] and .verdict == "faster"
         and any(.rows[]; .threads == [2, 64]) and [.differences[].key] == ["machine.cpu", "threads"]'
 }
 
@@ -50,7 +50,9 @@ setup_file() {
     throng compare a.json slow.json --fail-below 0.9
     run -1 throng compare a.json slow.json --fail-below 0.95 --csv kept.csv
     [[ $output == *"0.920, below 0.95"* && -s kept.csv ]]
-    throng compare a.json short.json | grep -q 'left out, such as maze'
+    throng compare a.json short.json | grep -q 'left out, such as of maze'
+    run -1 throng compare a.json short.json --fail-below 0.5
+    timed 1 'del(.results[] | select(.threads == 1))' >short.json
     run -1 throng compare a.json short.json --fail-below 0.5
 }
 
@@ -76,7 +78,7 @@ setup_file() {
     throng compare a.json b.json --csv out.csv --markdown out.md
     [[ $(sed -n 2p out.csv) == "\"'=1+2,\"\"x\"\"\",\"<b>|*" ]]
     grep -qF -- '- B: &#60;b&#62;\|\* \# \[y\](z), on ' out.md
-    grep -qF '| score |  |  | 1000 | 2000 | 2.000 | ' out.md
+    grep -qF '| score at one thread |  |  | 1000 | 2000 | 2.000 | ' out.md
 }
 
 # fake NAME FACTOR: a program that logs its call, and answers as a build of that speed would.
@@ -104,4 +106,20 @@ fake() {
     refuses "not a throng program" throng ab true throng
     refuses "did you mean 'plaza'" throng ab throng throng plaze
     refuses "different work" throng ab throng throng maze --agents 100 --flags-b '--seed 2'
+}
+
+@test "ab's programs get every CPU, and every workload's warnings are kept" {
+    OMP_PROC_BIND=true throng ab throng throng plaza maze --agents 50 --rounds 1 --json out.json
+    holds out.json '.machine.cpus as $cpus | .comparisons[0].b | .machine.cpus == $cpus
+        and any(.warnings[]; .message | startswith("maze has catch_rate"))'
+}
+
+@test "a signal to ab ends the program that it is running" {
+    printf '#!/bin/sh\n[ $1 = list ] && exec throng "$@"\necho $$ >id\nexec sleep 200\n' >slow
+    chmod +x slow
+    throng ab ./slow ./slow plaza 3>&- &
+    until [[ -s id ]]; do sleep 0.01; done
+    kill $!
+    wait $! || status=$?
+    [[ $status == 143 && ! -e /proc/$(<id) ]]
 }

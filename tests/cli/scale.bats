@@ -12,6 +12,7 @@ load common
             and .triad_gb_per_s > 0 and .clock_ghz > 0 and (.balance | keys) == (.phases | keys)
             and .balance.avoid.imbalance >= 0 and .balance.sort.waiting > 0)'
     holds scale.json '[.limits[].sweep] == ["strong", "weak"] and (.results[0].phases | has("sort"))'
+    holds scale.json '.results | all(.working_set_bytes / .agents | . >= 20 and . < 150)'
     grep -q '^  limit: efficiency is .* at 2 threads' table.txt
 }
 
