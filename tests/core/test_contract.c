@@ -44,6 +44,7 @@ TEST(a_null_world_is_refused_or_taken_for_an_empty_one) {
                          throng_world_set_avoidance(NULL, NULL, NULL),
                          throng_world_set_time_horizon(NULL, 1, NULL),
                          throng_world_set_hooks(NULL, NULL, NULL),
+                         throng_world_force_full_weight(NULL, (ThrongHandle){0}, 1, NULL),
                          throng_world_keep_views(NULL, 0, NULL),
                          throng_world_keep_views_of(NULL, NULL, 0, NULL),
                          throng_world_cast_rays(NULL, NULL, 0, NULL, NULL),
