@@ -20,7 +20,10 @@
 bool thr_car_avoidance_prepare(CarAvoidance *avoidance, BodyStore *store, const ThrongCarsDef *def,
                                const ThrongWorldDef *world, ThrongError *error) {
     if (!def->avoidance.enabled) {
-        return true;
+        // Their timers still run, and a city's walkers heed their controls; but none is locked.
+        ThrongWorldDef unlocked = *world;
+        unlocked.crowd.avoidance = throng_default_avoidance_def();
+        return thr_profiles_prepare(&avoidance->profiles, store, CAR_CONTROLS, &unlocked, error);
     }
     const ThrongAllocator *allocator = &world->allocator;
     if (!avoidance->chunks) {
@@ -34,7 +37,8 @@ bool thr_car_avoidance_prepare(CarAvoidance *avoidance, BodyStore *store, const 
         thr_team_touch(thr_team_of(world), avoidance->chunks, (uint32_t)world->threads,
                        sizeof(CarAvoidChunk));
     }
-    return thr_store_require(store, allocator, CAR_REACH,
+    return thr_views_widen(&avoidance->views, allocator, store->capacity, error) &&
+           thr_store_require(store, allocator, CAR_REACH,
                              thr_float_bits(def->avoidance.neighbor_radius), error) &&
            thr_profiles_prepare(&avoidance->profiles, store, CAR_CONTROLS, world, error) &&
            (!store->columns[CAR_CONTROLS + CONTROL_LOCK] ||
@@ -44,6 +48,7 @@ bool thr_car_avoidance_prepare(CarAvoidance *avoidance, BodyStore *store, const 
 
 void thr_car_avoidance_destroy(CarAvoidance *avoidance) {
     thr_block_release(&avoidance->profiles.block);
+    thr_block_release(&avoidance->views.block);
     thr_block_release(&avoidance->block);
 }
 
@@ -52,10 +57,11 @@ void thr_car_avoidance_plan(CarAvoidance *avoidance, const BodyStore *store, con
     const ThrongCarAvoidanceDef *own = &cars->def.avoidance;
     const Vec2 half = cars->shape.size.half;
     ThrongAvoidanceDef def = thr_avoidance_in_force(&world->crowd.avoidance);
-    def.enabled = def.enabled && !def.replica && own->max_neighbors > 0 &&
+    def.enabled = def.enabled && !def.replica && own->enabled && own->max_neighbors > 0 &&
                   (own->neighbor_radius > 0 || store->columns[CAR_CONTROLS + CONTROL_RANGE]);
     avoidance->step = (CarAvoidStep){
         .cars = cars,
+        .origin = world->origin,
         .def = def,
         .nearest = {.grid = &store->grid,
                     .ids = store_ints(store, CAR_ID),
@@ -94,35 +100,41 @@ static Vec2 offset_of_discs(Body self, Body other, float spine) {
     return vec2_add_scaled(disc, self.velocity, -own);
 }
 
+Encounter thr_car_encounter(const CarAvoidStep *step, uint32_t car, uint32_t other) {
+    const NearestQuery *nearest = &step->nearest;
+    return (Encounter){
+        offset_of_discs(nearest->grid->bodies[car], nearest->grid->bodies[other], step->spine),
+        vec2_sub(car_avoid_velocity(step, car), car_avoid_velocity(step, other)), step->radius,
+        thr_share_against(nearest->presences, nearest->stances, car, other)};
+}
+
+void thr_car_pose(const CarAvoidStep *step, const CarAvoidChunk *chunk, uint32_t car, uint32_t at,
+                  CarProblem *problem) {
+    int count = 0;
+    for (int k = 0; step->def.enabled && k < step->nearest.limit; k++) {
+        const uint32_t other = problem->others[count] = chunk->neighbors.index[k][at];
+        count +=
+            other != step->nearest.grid->count && step->realm[other] == step->realm[car] &&
+            agent_half_plane(thr_car_encounter(step, car, other), car_avoid_velocity(step, car),
+                             step->horizons, &problem->planes[count]);
+    }
+    problem->solver =
+        (SolverProblem){.walls = problem->rounds,
+                        .agents = problem->planes,
+                        .agent_count = count,
+                        .preferred = {chunk->solver.preferred_x[at], chunk->solver.preferred_y[at]},
+                        .max_speed = step->cars->def.max_speed};
+}
+
 // avoid_wide.c mirrors it.
 static void solve_reference(const CarAvoidStep *step, Span cars, CarAvoidChunk *chunk) {
-    const NearestQuery *nearest = &step->nearest;
-    SolverBatch *batch = &chunk->solver;
     for (uint32_t car = cars.begin, at = 0; car < cars.end; car++, at++) {
-        const Body self = nearest->grid->bodies[car];
-        const Vec2 velocity = vec2_scale(self.velocity, step->speed[car]);
-        HalfPlane planes[THRONG_MAX_NEIGHBORS], rounds[SOLVER_MOST_ROUNDS];
-        SolverProblem problem = {.walls = rounds,
-                                 .agents = planes,
-                                 .preferred = {batch->preferred_x[at], batch->preferred_y[at]},
-                                 .max_speed = step->cars->def.max_speed};
-        for (int k = 0; k < nearest->limit; k++) {
-            const uint32_t other = chunk->neighbors.index[k][at];
-            if (other == nearest->grid->count || step->realm[other] != step->realm[car]) {
-                continue;
-            }
-            const Body body = nearest->grid->bodies[other];
-            const Encounter meeting = {
-                offset_of_discs(self, body, step->spine),
-                vec2_sub(velocity, vec2_scale(body.velocity, step->speed[other])), step->radius,
-                thr_share_against(nearest->presences, nearest->stances, car, other)};
-            problem.agent_count +=
-                agent_half_plane(meeting, velocity, step->horizons, &planes[problem.agent_count]);
-        }
-        const Vec2 answer = thr_solve(&problem);
-        chunk->diverted[at] = thr_is_diverted(&problem, problem.preferred);
-        batch->all.vx[at] = answer.x;
-        batch->all.vy[at] = answer.y;
+        CarProblem problem;
+        thr_car_pose(step, chunk, car, at, &problem);
+        const Vec2 answer = thr_solve(&problem.solver);
+        chunk->diverted[at] = thr_is_diverted(&problem.solver, problem.solver.preferred);
+        chunk->solver.all.vx[at] = answer.x;
+        chunk->solver.all.vy[at] = answer.y;
     }
 }
 
@@ -149,14 +161,16 @@ static void prefer(const CarAvoidStep *step, const CarChunk *chunk, float curvat
 }
 
 // A locked car keeps the correction that it last had from the solver, and drives on as usual.
-static Vec2 follow_lock(const CarAvoidStep *step, const CarChunk *chunk, uint32_t car,
-                        bool diverted, Vec2 correction) {
+static Vec2 follow_lock(const CarAvoidStep *step, const CarChunk *chunk, CarAvoidChunk *own,
+                        uint32_t car, Vec2 correction) {
     const CarStep *cars = step->cars;
+    const uint32_t at = car - chunk->cars.begin;
     const bool heeds = !step->nearest.stances || step->nearest.stances[car].avoid != 0;
     const uint32_t touched = cars->now[CAR_TOUCHED][car];
     const bool on_wall = touched != 0 && (float)(cars->clock - touched) <= 1000 * cars->dt + 1;
-    float seconds = diverted ? step->def.lock_after_avoid : step->def.lock_after_clean;
-    if (heeds && step->lock[car] > 0 && !on_wall && !chunk->overlaps[car - chunk->cars.begin]) {
+    float seconds = own->diverted[at] ? step->def.lock_after_avoid : step->def.lock_after_clean;
+    own->locked[at] = heeds && step->lock[car] > 0 && !on_wall && !chunk->overlaps[at];
+    if (own->locked[at]) {
         seconds = step->lock[car];
         correction = (Vec2){step->along[car], step->across[car]};
     }
@@ -189,36 +203,91 @@ static void correct(const CarAvoidStep *step, CarChunk *chunk, uint32_t car,
         thr_clamp(chunk->steer[at] + thr_clamp(swerve, -MOST_SWERVE, MOST_SWERVE), -1, 1);
 }
 
+static Vec2 correction_to(const CarAvoidStep *step, const SolverBatch *batch, uint32_t car,
+                          uint32_t at, Vec2 velocity) {
+    return vec2_in_frame(vec2_sub(velocity, (Vec2){batch->preferred_x[at], batch->preferred_y[at]}),
+                         step->cars->bodies[car].velocity);
+}
+
+// By the solver or the host's in its place, and then the locks.
+static void find_corrections(const CarAvoidance *avoidance, int worker, const CarChunk *chunk,
+                             Vec2 *corrections) {
+    const CarAvoidStep *step = &avoidance->step;
+    const Span cars = chunk->cars;
+    CarAvoidChunk *own = &avoidance->chunks[worker];
+    const SolverBatch *batch = &own->solver;
+    avoidance->kernels->neighbors(&step->nearest, cars, &own->neighbors);
+    // A lock needs to know who is diverted, whoever solves.
+    avoidance->kernels->solve(step, cars, own);
+    const bool hosted = avoidance->hooks.solve != NULL;
+    if (hosted) {
+        memcpy(own->chosen_x, batch->preferred_x, sizeof own->chosen_x);
+        memcpy(own->chosen_y, batch->preferred_y, sizeof own->chosen_y);
+        thr_cars_hook(avoidance, avoidance->hooks.solve, worker, cars);
+    }
+    const float *vx = hosted ? own->chosen_x : batch->all.vx;
+    const float *vy = hosted ? own->chosen_y : batch->all.vy;
+    for (uint32_t car = cars.begin, at = 0; car < cars.end; car++, at++) {
+        corrections[at] = hosted || own->diverted[at]
+                              ? correction_to(step, batch, car, at, (Vec2){vx[at], vy[at]})
+                              : (Vec2){0, 0};
+        if (step->lock) {
+            corrections[at] = follow_lock(step, chunk, own, car, corrections[at]);
+        }
+    }
+}
+
+// A correction that the `adjust` hook leaves alone keeps its bits.
+static void show_to_host(const CarAvoidance *avoidance, int worker, Span cars, Vec2 *corrections) {
+    const CarAvoidStep *step = &avoidance->step;
+    CarAvoidChunk *own = &avoidance->chunks[worker];
+    const SolverBatch *batch = &own->solver;
+    Vec2 shown[THR_CHUNK];
+    for (uint32_t car = cars.begin, at = 0; car < cars.end; car++, at++) {
+        shown[at] = vec2_add((Vec2){batch->preferred_x[at], batch->preferred_y[at]},
+                             vec2_turned(corrections[at], step->cars->bodies[car].velocity));
+        own->chosen_x[at] = shown[at].x;
+        own->chosen_y[at] = shown[at].y;
+    }
+    if (avoidance->hooks.adjust) {
+        thr_cars_hook(avoidance, avoidance->hooks.adjust, worker, cars);
+    }
+    for (uint32_t car = cars.begin, at = 0; car < cars.end; car++, at++) {
+        const Vec2 chosen = {own->chosen_x[at], own->chosen_y[at]};
+        if (chosen.x != shown[at].x || chosen.y != shown[at].y) {
+            corrections[at] = correction_to(step, batch, car, at, chosen);
+        }
+    }
+    thr_cars_record_views(avoidance, worker, cars);
+}
+
 void thr_cars_avoid(const CarAvoidance *avoidance, int worker, CarChunk *chunk) {
     const CarAvoidStep *step = &avoidance->step;
     const Span cars = chunk->cars;
-    if (!step->def.enabled) {
-        if (step->lock) {
-            memset(step->lock + cars.begin, 0, (cars.end - cars.begin) * sizeof(float));
-        }
+    const bool watched = avoidance->hooks.adjust || avoidance->views.count > 0;
+    if (!step->def.enabled && step->lock) {
+        memset(step->lock + cars.begin, 0, (cars.end - cars.begin) * sizeof(float));
+    }
+    if (!step->def.enabled && !watched) {
         return;
     }
     CarAvoidChunk *own = &avoidance->chunks[worker];
-    const SolverBatch *batch = &own->solver;
     const Vec2 full_lock = car_full_lock(&step->cars->def);
     const float curvature_at_lock = full_lock.y / (full_lock.x * step->cars->def.wheelbase);
     prefer(step, chunk, curvature_at_lock, &own->solver);
-    avoidance->kernels->neighbors(&step->nearest, cars, &own->neighbors);
-    avoidance->kernels->solve(step, cars, own);
-
+    memset(own->locked, 0, sizeof own->locked);
+    Vec2 corrections[THR_CHUNK] = {{0}};
+    if (step->def.enabled) {
+        find_corrections(avoidance, worker, chunk, corrections);
+    }
+    if (watched) {
+        show_to_host(avoidance, worker, cars, corrections);
+    }
     for (uint32_t car = cars.begin, at = 0; car < cars.end; car++, at++) {
-        const Vec2 change = {batch->all.vx[at] - batch->preferred_x[at],
-                             batch->all.vy[at] - batch->preferred_y[at]};
-        Vec2 correction = own->diverted[at]
-                              ? vec2_in_frame(change, step->cars->bodies[car].velocity)
-                              : (Vec2){0, 0};
-        if (step->lock) {
-            correction = follow_lock(step, chunk, car, own->diverted[at], correction);
-        }
         // One that backs out of a dead stop, or is tangled with another, is left to its driver.
-        if ((correction.x != 0 || correction.y != 0) && chunk->least_speed[at] == 0 &&
+        if ((corrections[at].x != 0 || corrections[at].y != 0) && chunk->least_speed[at] == 0 &&
             !chunk->overlaps[at]) {
-            correct(step, chunk, car, curvature_at_lock, correction);
+            correct(step, chunk, car, curvature_at_lock, corrections[at]);
         }
     }
 }

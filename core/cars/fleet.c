@@ -173,9 +173,7 @@ static void drive_stage(void *context, int worker) {
         fleet->kernels->rays(step, chunk);
         phase_clock_lap(&clock, THRONG_PHASE_RAYS);
         fleet->driver->drive(step, chunk);
-        if (fleet->def.avoidance.enabled) {
-            thr_cars_avoid(&fleet->avoidance, worker, chunk);
-        }
+        thr_cars_avoid(&fleet->avoidance, worker, chunk);
         if (fleet->guest.after_drive) {
             fleet->guest.after_drive(fleet->guest.context, worker, chunk);
         }
@@ -263,9 +261,7 @@ int thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage sta
         stages[--first] = (Stage){junction_stage, fleet, THRONG_PHASE_PATH};
     }
     describe_step(fleet, dt, scene);
-    if (fleet->def.avoidance.enabled) {
-        thr_car_avoidance_plan(avoidance, &fleet->store, &fleet->step, fleet->world);
-    }
+    thr_car_avoidance_plan(avoidance, &fleet->store, &fleet->step, fleet->world);
     const uint32_t each = thr_even_chunk(fleet->store.count, fleet->world->threads);
     thr_queues_fill(fleet->work, fleet->world->threads, (fleet->store.count + each - 1) / each);
     return first;

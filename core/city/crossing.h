@@ -67,6 +67,8 @@ typedef struct Crossing {
     bool walkers_avoid, cars_brake;
 
     const CarStep *cars;
+    const Presence *presences; // of the cars; NULL while each has the usual one
+    Presence usual;
     float *steer;
     uint32_t *eager;
     float walker_radius, horizon; // the largest, and the walkers' own

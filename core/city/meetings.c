@@ -98,9 +98,16 @@ static void remember(CrossingWorker *worker, uint32_t at, Meeting meeting) {
     list[place] = meeting;
 }
 
-static bool avoids_anyone(const CrowdStep *step, uint32_t walker) {
-    return step->def.avoidance.enabled &&
-           (!step->nearest.stances || step->nearest.stances[walker].avoid != 0);
+// By the controls of both, as between two walkers.
+static bool avoids_car(const Crossing *crossing, const CrowdStep *step, uint32_t walker,
+                       const Zone *zone) {
+    const NearestQuery *nearest = &step->nearest;
+    const Presence car =
+        crossing->presences ? crossing->presences[zone - crossing->zones] : crossing->usual;
+    const Presence own = nearest->stances ? nearest->presences[walker] : crossing->usual;
+    const Stance stance = nearest->stances ? nearest->stances[walker] : (Stance){UINT32_MAX};
+    return step->def.avoidance.enabled && stance_heeds(stance, car.group) &&
+           presences_meet(own, car);
 }
 
 void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
@@ -136,7 +143,7 @@ void thr_crossing_meet(const Crossing *crossing, CrossingWorker *worker, const C
     const float berth = thr_min(keep + swerve, notice);
     const bool in_range = vec2_dot(off_stop, off_stop) < notice * notice ||
                           (ahead && seen.x < zone->range && fabsf(seen.y) < half.y + notice);
-    if (!in_range || !crossing->walkers_avoid || !avoids_anyone(step, walker)) {
+    if (!in_range || !crossing->walkers_avoid || !avoids_car(crossing, step, walker, zone)) {
         return;
     }
     const Vec2 from_car = ahead ? vec2_turned(off_box(seen, (Vec2){0, half.y}, 0), zone->sight)

@@ -1,6 +1,6 @@
 // The calls of throng/avoidance.h that act on a world.
 #include "base/contract.h"
-#include "throng/cars.h"
+#include "cars/fleet.h"
 #include "world/world.h"
 
 ThrongAvoidanceDef throng_world_avoidance(const ThrongWorld *world) {
@@ -12,7 +12,7 @@ ThrongAvoidanceDef throng_world_avoidance(const ThrongWorld *world) {
 
 bool throng_world_set_avoidance(ThrongWorld *world, const ThrongAvoidanceDef *def,
                                 ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN(def, error) ||
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN(def, error) ||
         !thr_check_avoidance_def(def, error)) {
         return false;
     }
@@ -24,7 +24,7 @@ bool throng_world_set_avoidance(ThrongWorld *world, const ThrongAvoidanceDef *de
 }
 
 bool throng_world_set_time_horizon(ThrongWorld *world, float seconds, ThrongError *error) {
-    if (!THR_GIVEN(world, error)) {
+    if (!thr_world_is_at_rest(world, error)) {
         return false;
     }
     ThrongCrowdDef def = world->def.crowd;
@@ -55,7 +55,7 @@ bool throng_world_force_full_weight(ThrongWorld *world, ThrongHandle agent, floa
 }
 
 bool throng_world_solve(ThrongWorld *world, float dt, ThrongError *error) {
-    if (!THR_GIVEN(world, error)) {
+    if (!thr_world_is_at_rest(world, error)) {
         return false;
     }
     if (throng_world_agent_count(world) > world->crowd.store.count) {
@@ -67,20 +67,25 @@ bool throng_world_solve(ThrongWorld *world, float dt, ThrongError *error) {
     return solved;
 }
 
-bool throng_world_keep_views(ThrongWorld *world, size_t count, ThrongError *error) {
-    if (!THR_GIVEN(world, error)) {
-        return false;
-    }
-    const size_t capacity = world->crowd.store.capacity;
-    const bool chosen = thr_views_choose(&world->crowd.views, &world->def, NULL,
+// Room for more is made as the store grows.
+static bool keep_first_views(ThrongWorld *world, ThrongKind kind, Views *views, int max_neighbors,
+                             size_t count, ThrongError *error) {
+    const size_t capacity = thr_world_store(world, kind)->capacity;
+    const bool chosen = thr_views_choose(views, &world->def.allocator, max_neighbors, NULL,
                                          count < capacity ? count : capacity, error);
-    world->views_wanted = chosen ? count : world->views_wanted;
+    views->wanted = chosen ? count : views->wanted;
     return chosen;
+}
+
+bool throng_world_keep_views(ThrongWorld *world, size_t count, ThrongError *error) {
+    return thr_world_is_at_rest(world, error) &&
+           keep_first_views(world, THRONG_KIND_WALKER, &world->crowd.views,
+                            world->def.crowd.max_neighbors, count, error);
 }
 
 bool throng_world_keep_views_of(ThrongWorld *world, const uint32_t *ids, size_t count,
                                 ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(ids, count, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(ids, count, error)) {
         return false;
     }
     for (size_t i = 1; i < count; i++) {
@@ -90,31 +95,77 @@ bool throng_world_keep_views_of(ThrongWorld *world, const uint32_t *ids, size_t 
             return thr_fail_item(error, i);
         }
     }
-    const bool chosen = thr_views_choose(&world->crowd.views, &world->def, ids, count, error);
-    world->views_wanted = chosen ? 0 : world->views_wanted;
-    return chosen;
+    return thr_views_choose(&world->crowd.views, &world->def.allocator,
+                            world->def.crowd.max_neighbors, ids, count, error);
 }
 
-bool throng_world_read_views(ThrongWorld *world, size_t first, size_t count,
-                             ThrongAvoidanceView *views, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(views, count, error)) {
+static bool read_views(ThrongWorld *world, ThrongKind kind, const Views *kept, size_t first,
+                       size_t count, ThrongAvoidanceView *views, ThrongError *error) {
+    if (!THR_GIVEN_ARRAY(views, count, error)) {
         return false;
     }
-    BodyStore *store = &world->crowd.store;
+    BodyStore *store = thr_world_store(world, kind);
     const uint32_t *rows = thr_store_rows(store, &world->def.allocator, first, count, error);
     for (size_t i = 0; rows && i < count; i++) {
-        thr_views_read(&world->crowd.views, store_ints(store, WALKER_ID)[rows[first + i]],
-                       &views[i]);
+        thr_views_read(kept, store_ints(store, STORE_ID)[rows[first + i]], &views[i]);
     }
     return rows != NULL;
 }
 
-bool throng_world_set_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks,
-                            ThrongError *error) {
-    if (!THR_GIVEN(world, error) ||
-        (hooks && !THR_RESERVE_IS_CLEAR(hooks, ThrongAvoidanceHooks, error))) {
+bool throng_world_read_views(ThrongWorld *world, size_t first, size_t count,
+                             ThrongAvoidanceView *views, ThrongError *error) {
+    return thr_world_is_at_rest(world, error) &&
+           read_views(world, THRONG_KIND_WALKER, &world->crowd.views, first, count, views, error);
+}
+
+static bool set_hooks(ThrongAvoidanceHooks *kept, const ThrongAvoidanceHooks *hooks,
+                      ThrongError *error) {
+    if (hooks && !THR_RESERVE_IS_CLEAR(hooks, ThrongAvoidanceHooks, error)) {
         return false;
     }
-    world->crowd.hooks = hooks ? *hooks : (ThrongAvoidanceHooks){0};
+    *kept = hooks ? *hooks : (ThrongAvoidanceHooks){0};
     return true;
+}
+
+bool throng_world_set_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks,
+                            ThrongError *error) {
+    return thr_world_is_at_rest(world, error) && set_hooks(&world->crowd.hooks, hooks, error);
+}
+
+static bool has_avoiding_cars(const ThrongWorld *world, ThrongError *error) {
+    return thr_world_is_at_rest(world, error) &&
+           ((world->cars && world->cars->def.avoidance.enabled) ||
+            THR_REFUSE(error, "this needs a world whose cars' definition has avoidance enabled"));
+}
+
+bool throng_world_set_car_time_horizon(ThrongWorld *world, float seconds, ThrongError *error) {
+    if (!has_avoiding_cars(world, error)) {
+        return false;
+    }
+    ThrongCarsDef def = throng_default_cars_def();
+    def.avoidance.time_horizon = seconds;
+    if (!throng_check_cars_def(&def, error)) {
+        return false;
+    }
+    world->cars->def.avoidance.time_horizon = seconds;
+    return true;
+}
+
+bool throng_world_set_car_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks,
+                                ThrongError *error) {
+    return has_avoiding_cars(world, error) &&
+           set_hooks(&world->cars->avoidance.hooks, hooks, error);
+}
+
+bool throng_world_keep_car_views(ThrongWorld *world, size_t count, ThrongError *error) {
+    return has_avoiding_cars(world, error) &&
+           keep_first_views(world, THRONG_KIND_CAR, &world->cars->avoidance.views,
+                            world->cars->def.avoidance.max_neighbors, count, error);
+}
+
+bool throng_world_read_car_views(ThrongWorld *world, size_t first, size_t count,
+                                 ThrongAvoidanceView *views, ThrongError *error) {
+    return has_avoiding_cars(world, error) &&
+           read_views(world, THRONG_KIND_CAR, &world->cars->avoidance.views, first, count, views,
+                      error);
 }

@@ -170,6 +170,7 @@ static void store_car(const CarBatch *batch, size_t index, const Berth *berth,
         return;
     }
     thr_store_append(store, words, STORE_MOST_COLUMNS);
+    thr_views_forget(&fleet->avoidance.views, id);
     if (fleet->records) {
         fleet->records[id] = (CarRecord){0};
     }
@@ -204,7 +205,7 @@ static bool store_batch(CarBatch batch, ThrongHandle *handles, ThrongError *erro
 
 bool throng_world_insert_cars(ThrongWorld *world, const ThrongCar *cars, size_t count,
                               ThrongHandle *handles, ThrongError *error) {
-    return THR_GIVEN(world, error) && THR_GIVEN_ARRAY(cars, count, error) &&
+    return thr_world_is_at_rest(world, error) && THR_GIVEN_ARRAY(cars, count, error) &&
            (world->cars || THR_REFUSE(error, "cars need throng_world_use_cars first")) &&
            thr_world_reserve_ids(world, THRONG_KIND_CAR, count, error) &&
            store_batch((CarBatch){world, cars, NULL, count}, handles, error);

@@ -41,7 +41,7 @@ bool throng_world_read_cars(ThrongWorld *world, size_t first, size_t count, Thro
         return false;
     }
     if (!world->cars) {
-        return THR_REFUSE(error, "the world has no cars");
+        return true; // none were asked for
     }
     const uint32_t *rows =
         thr_store_rows(&world->cars->store, &world->def.allocator, first, count, error);

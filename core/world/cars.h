@@ -8,7 +8,7 @@
 
 // NULL, with an error, unless the world's cars have this driver.
 static inline Fleet *fleet_of(const ThrongWorld *world, ThrongDriver driver, ThrongError *error) {
-    if (!THR_GIVEN(world, error)) {
+    if (!thr_world_is_at_rest(world, error)) {
         return NULL;
     }
     if (world->cars && world->cars->def.driver == driver) {

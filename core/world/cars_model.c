@@ -5,7 +5,7 @@
 
 bool throng_world_use_cars(ThrongWorld *world, const ThrongCarsDef *def, size_t capacity,
                            ThrongError *error) {
-    if (!THR_GIVEN(world, error)) {
+    if (!thr_world_is_at_rest(world, error)) {
         return false;
     }
     if (world->cars) {
@@ -88,6 +88,7 @@ static void restored(ThrongWorld *world) {
     Fleet *fleet = world->cars;
     thr_store_forget(&fleet->store);
     fleet->totals = (FleetTotals){0};
+    thr_views_forget_all(&fleet->avoidance.views);
     world->lanes.current = false;
     if (fleet->records) {
         thr_team_touch(thr_team_of(&world->def), fleet->records,

@@ -124,6 +124,10 @@ static void show_cars(City *city, float dt, Stage stages[FLEET_STAGES]) {
     crossing->eager = store_ints(&world->cars->store, CITY_CAR_EAGER);
     crossing->walker_radius = world->crowd.largest_radius;
     crossing->horizon = world->def.crowd.time_horizon;
+    crossing->presences = world->cars->avoidance.profiles.presences;
+    const float half =
+        CONTROL_USUAL_HALF_HEIGHT + 0.5F * throng_world_avoidance(world).height_margin;
+    crossing->usual = (Presence){.low = -half, .top = half, .group = 1};
 
     const Stage drive = stages[FLEET_DRIVE];
     stages[FLEET_DRIVE] = (Stage){thr_crossing_announce, crossing, THRONG_PHASE_RAYS};

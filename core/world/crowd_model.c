@@ -10,12 +10,12 @@ static size_t agent_count(const ThrongWorld *world) {
     return world->crowd.store.count;
 }
 
-// The debug view follows the crowd's capacity, up to what the host asked for.
-static bool prepare_views(ThrongWorld *world, ThrongError *error) {
-    const Crowd *crowd = &world->crowd;
-    return crowd->views.count >= world->views_wanted ||
-           crowd->views.count >= crowd->store.capacity ||
-           throng_world_keep_views(world, world->views_wanted, error);
+// Else walkers would draw goals that no call takes back.
+static bool check_wander_area(const ThrongWorld *world, ThrongError *error) {
+    const ThrongPoint least = world->def.crowd.wander_min, most = world->def.crowd.wander_max;
+    Vec2 local;
+    return thr_world_place(world, "the wander area's corner", least.x, least.y, &local, error) &&
+           thr_world_place(world, "the wander area's corner", most.x, most.y, &local, error);
 }
 
 static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
@@ -26,7 +26,10 @@ static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     if (arrival == THRONG_ARRIVAL_WANDER && terrain_has_map(&world->terrain)) {
         return THR_REFUSE(error, "on_arrival = wander draws goals inside a map's walls; use tour");
     }
-    return thr_world_route_walkers(world, error) && prepare_views(world, error) &&
+    return (arrival != THRONG_ARRIVAL_WANDER || check_wander_area(world, error)) &&
+           thr_world_route_walkers(world, error) &&
+           thr_views_widen(&world->crowd.views, &world->def.allocator, world->crowd.store.capacity,
+                           error) &&
            thr_walls_index(&world->terrain.walls, &world->def.allocator,
                            thr_crowd_wall_reach(&world->crowd, dt), error) &&
            thr_crowd_prepare(&world->crowd, error);
@@ -77,6 +80,7 @@ static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) 
 static void restored(ThrongWorld *world) {
     thr_store_forget(&world->crowd.store);
     world->crowd.totals = (CrowdTotals){0};
+    thr_views_forget_all(&world->crowd.views);
 }
 
 ThrongCrowdQuality throng_world_crowd_quality(const ThrongWorld *world) {

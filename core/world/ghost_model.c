@@ -5,8 +5,8 @@
 
 bool throng_world_set_mazes(ThrongWorld *world, const ThrongGhostDef *def,
                             const ThrongMazesDef *mazes, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN(mazes, error) || !THR_GIVEN(mazes->tiles, error) ||
-        !THR_RESERVE_IS_CLEAR(mazes, ThrongMazesDef, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN(mazes, error) ||
+        !THR_GIVEN(mazes->tiles, error) || !THR_RESERVE_IS_CLEAR(mazes, ThrongMazesDef, error)) {
         return false;
     }
     if (world->ghosts) {

@@ -201,7 +201,7 @@ static bool seat_members(ThrongWorld *world, Member *members, uint32_t count, Th
 
 bool throng_world_insert_movers(ThrongWorld *world, const ThrongMover *movers, size_t count,
                                 ThrongHandle *handles, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(movers, count, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(movers, count, error)) {
         return false;
     }
     if (!world->ghosts) {

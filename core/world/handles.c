@@ -51,7 +51,7 @@ static bool check_items(ThrongKind kind, const void *items, size_t count, Throng
 
 bool thr_world_check_batch(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
                            ThrongKind kind, const void *items, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(handles, count, error) ||
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(handles, count, error) ||
         !check_items(kind, items, count, error)) {
         return false;
     }
@@ -72,7 +72,8 @@ BodyStore *thr_world_store(const ThrongWorld *world, ThrongKind kind) {
 
 bool thr_world_find_row(ThrongWorld *world, ThrongHandle handle, ThrongKind kind, uint32_t *row,
                         ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !thr_world_check_handle(world, handle, kind, error)) {
+    if (!thr_world_is_at_rest(world, error) ||
+        !thr_world_check_handle(world, handle, kind, error)) {
         return false;
     }
     BodyStore *store = thr_world_store(world, kind);
@@ -86,7 +87,7 @@ bool thr_world_find_row(ThrongWorld *world, ThrongHandle handle, ThrongKind kind
 bool thr_world_check_ranks(const ThrongWorld *world, ThrongKind kind, size_t first, size_t count,
                            const void *items, ThrongError *error) {
     const size_t total = throng_world_count(world, kind);
-    return THR_GIVEN(world, error) && check_items(kind, items, count, error) &&
+    return thr_world_is_at_rest(world, error) && check_items(kind, items, count, error) &&
            ((first <= total && count <= total - first) ||
             THR_REFUSE(error, "cannot read %zu %ss from number %zu: the world has %zu", count,
                        throng_kind_name(kind), first, total));
@@ -159,7 +160,7 @@ static const Removal *const removals[THRONG_KIND_COUNT] = {
 
 bool throng_world_remove(ThrongWorld *world, const ThrongHandle *handles, size_t count,
                          ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(handles, count, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(handles, count, error)) {
         return false;
     }
     size_t good = 0;

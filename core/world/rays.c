@@ -137,7 +137,7 @@ static void cast_share(void *context, int worker) {
 
 bool throng_world_cast_rays(ThrongWorld *world, const ThrongRay *rays, size_t count,
                             ThrongHit *hits, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(rays, count, error) ||
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(rays, count, error) ||
         !THR_GIVEN_ARRAY(hits, count, error) ||
         !thr_walls_index(&world->terrain.walls, &world->def.allocator, LEAST_WALL_REACH, error) ||
         (world->cars && !thr_fleet_prepare(world->cars, error))) {

@@ -14,7 +14,7 @@ static void mark_destination(ThrongWorld *world, Tile tile) {
 
 bool throng_world_add_destinations(ThrongWorld *world, const ThrongPoint *places, size_t count,
                                    ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(places, count, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(places, count, error)) {
         return false;
     }
     if (!terrain_has_map(&world->terrain)) {

@@ -67,7 +67,7 @@ static void lay_out(Slab *slab, void *owner) {
 ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error) {
     StateList state;
     Block block = {0};
-    if (!THR_GIVEN(world, error) || !thr_world_route_walkers(world, error) ||
+    if (!thr_world_is_at_rest(world, error) || !thr_world_route_walkers(world, error) ||
         !list_state(world, &state, error) ||
         !thr_block_allocate(&block, &world->def.allocator, sizeof(ThrongSnapshot), "a snapshot",
                             error)) {
@@ -128,7 +128,7 @@ static void restore_destinations(ThrongWorld *world, const ThrongSnapshot *snaps
 
 bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, ThrongError *error) {
     StateList state;
-    if (!THR_GIVEN(world, error) || !THR_GIVEN(snapshot, error) ||
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN(snapshot, error) ||
         !list_state(world, &state, error)) {
         return false;
     }

@@ -41,8 +41,8 @@ bool thr_world_tile(const ThrongWorld *world, const char *what, double x, double
 }
 
 bool throng_world_set_map(ThrongWorld *world, const ThrongMapDef *map, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN(map, error) || !THR_GIVEN(map->open, error) ||
-        !THR_RESERVE_IS_CLEAR(map, ThrongMapDef, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN(map, error) ||
+        !THR_GIVEN(map->open, error) || !THR_RESERVE_IS_CLEAR(map, ThrongMapDef, error)) {
         return false;
     }
     Terrain *terrain = &world->terrain;

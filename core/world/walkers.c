@@ -27,7 +27,7 @@ static bool check_new_walkers(ThrongWorld *world, const ThrongWalker *walkers, s
 
 bool throng_world_insert_walkers(ThrongWorld *world, const ThrongWalker *walkers, size_t count,
                                  ThrongHandle *handles, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(walkers, count, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(walkers, count, error)) {
         return false;
     }
     BodyStore *store = &world->crowd.store;

@@ -26,7 +26,7 @@ static void put_checked_wall(ThrongWorld *world, uint32_t id, const ThrongWall *
 
 bool throng_world_insert_walls(ThrongWorld *world, const ThrongWall *walls, size_t count,
                                ThrongHandle *handles, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(walls, count, error) ||
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(walls, count, error) ||
         !check_walls(world, walls, count, error) ||
         !thr_world_reserve_ids(world, THRONG_KIND_WALL, count, error)) {
         return false;

@@ -125,7 +125,7 @@ size_t throng_world_agent_count(const ThrongWorld *world) {
 
 bool throng_world_read_positions(ThrongWorld *world, size_t first, size_t count,
                                  ThrongPoint *positions, ThrongError *error) {
-    if (!THR_GIVEN(world, error) || !THR_GIVEN_ARRAY(positions, count, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN_ARRAY(positions, count, error)) {
         return false;
     }
     for (const Model *const *model = world->models; *model && count > 0; model++) {
@@ -153,11 +153,13 @@ typedef struct StepPlan {
 
 static bool plan_steps(const ThrongWorld *world, float dt, StepPlan *plan, ThrongError *error) {
     const RangeCheck check = {"dt", dt, 0, THRONG_MAX_ELAPSED};
-    if (!THR_GIVEN(world, error) || !thr_check_ranges(&check, 1, error)) {
+    if (!thr_world_is_at_rest(world, error) || !thr_check_ranges(&check, 1, error)) {
         return false;
     }
     const double seconds = world->unspent + dt;
-    const double longest = world->def.longest_step > 0 ? world->def.longest_step : THRONG_MAX_DT;
+    // A host that does the moving does it in one stride, which is what the walls must hold for.
+    const bool limited = world->def.longest_step > 0 && !world->crowd.solve_only;
+    const double longest = limited ? world->def.longest_step : THRONG_MAX_DT;
     const double steps = ceil(seconds / (longest * THR_RANGE_MARGIN));
     *plan = (float)seconds < (float)THRONG_MIN_DT
                 ? (StepPlan){0, (float)THRONG_MIN_DT, seconds}
@@ -196,7 +198,9 @@ static bool take_step(ThrongWorld *world, float dt, ThrongError *error) {
         return false;
     }
     const int64_t start = thr_nanoseconds();
+    world->stepping = true;
     (world->city ? thr_city_step : step_models)(world, dt);
+    world->stepping = false;
     world->totals.seconds += 1e-9 * (double)(thr_nanoseconds() - start);
     world->totals.steps++;
     world->step_number++;

@@ -2,6 +2,7 @@
 #ifndef THRONG_WORLD_WORLD_H
 #define THRONG_WORLD_WORLD_H
 
+#include "base/contract.h"
 #include "crowd/crowd.h"
 #include "space/rays.h"
 #include "world/model.h"
@@ -40,7 +41,6 @@ struct ThrongWorld {
     struct City *city;
     Roster rosters[THRONG_KIND_COUNT];
     uint32_t car_capacity; // that the host asked for
-    size_t views_wanted;   // likewise, of the first walkers
     LaneLists lanes;
     PackRoom pack_room;
     Span map_walls;
@@ -49,8 +49,16 @@ struct ThrongWorld {
     double unspent; // seconds that were too few for a step
     WorldTotals totals;
     bool routes_stale;
+    bool stepping; // so any call on it comes from a hook, a probe or a scheduler
     Block block;
 };
+
+// What every call that can fail checks first.
+static inline bool thr_world_is_at_rest(const ThrongWorld *world, ThrongError *error) {
+    return THR_GIVEN(world, error) &&
+           (!world->stepping ||
+            THR_REFUSE(error, "the world is in a step; make this call once that has returned"));
+}
 
 // Charges the time since `clock` to the model of a kind of agent, and restarts it.
 static inline void thr_world_lap(ThrongWorld *world, ThrongKind kind, int64_t *clock) {

@@ -44,6 +44,10 @@ TEST(a_null_world_is_refused_or_taken_for_an_empty_one) {
                          throng_world_set_avoidance(NULL, NULL, NULL),
                          throng_world_set_time_horizon(NULL, 1, NULL),
                          throng_world_set_hooks(NULL, NULL, NULL),
+                         throng_world_set_car_time_horizon(NULL, 1, NULL),
+                         throng_world_set_car_hooks(NULL, NULL, NULL),
+                         throng_world_keep_car_views(NULL, 0, NULL),
+                         throng_world_read_car_views(NULL, 0, 0, NULL, NULL),
                          throng_world_force_full_weight(NULL, (ThrongHandle){0}, 1, NULL),
                          throng_world_keep_views(NULL, 0, NULL),
                          throng_world_keep_views_of(NULL, NULL, 0, NULL),
@@ -203,6 +207,31 @@ TEST(no_public_struct_changes_its_size) {
     }
 }
 
+TEST(none_of_any_kind_can_be_read_from_a_world_without_it) {
+    ThrongError error;
+    ThrongWorld *world = world_of(throng_default_world_def(), NULL, 0);
+    ThrongCar car;
+    CHECK_OK(throng_world_read_walkers(world, 0, 0, NULL, &error) &&
+                 throng_world_read_cars(world, 0, 0, NULL, &error) &&
+                 throng_world_read_movers(world, 0, 0, NULL, &error),
+             error);
+    CHECK_REFUSED(throng_world_read_cars(world, 0, 1, &car, &error), error, "the world has 0");
+    throng_world_destroy(world);
+}
+
+TEST(nobody_wanders_out_of_the_worlds_extent) {
+    ThrongError error;
+    ThrongWorldDef def = throng_default_world_def();
+    def.origin = (ThrongPoint){5e6, 5e6};
+    def.crowd.on_arrival = THRONG_ARRIVAL_WANDER;
+    const ThrongWalker walker = throng_default_walker(&def.crowd, 5e6, 5e6);
+    ThrongWorld *world = world_of(def, &walker, 1);
+    CHECK_REFUSED(throng_world_step(world, TEST_DT, &error), error, "the wander area's corner");
+    throng_world_destroy(world);
+}
+
 RUN_TESTS(CASE(a_null_world_is_refused_or_taken_for_an_empty_one), CASE(any_other_null_is_refused),
           CASE(a_definition_must_come_from_its_default_and_a_reserve_be_clear),
-          CASE(no_public_struct_changes_its_size))
+          CASE(no_public_struct_changes_its_size),
+          CASE(none_of_any_kind_can_be_read_from_a_world_without_it),
+          CASE(nobody_wanders_out_of_the_worlds_extent))

@@ -1,5 +1,6 @@
 // The hooks, the debug view, and solving without moving.
 #include "support/meetings.h"
+#include "throng/throng.h"
 
 static const ThrongAvoidanceDef USUAL = {0};
 
@@ -125,7 +126,64 @@ TEST(solving_gives_a_steps_velocities_and_moves_nobody) {
     throng_world_destroy(race);
 }
 
+TEST(solved_velocities_keep_off_walls_for_all_of_a_long_frame) {
+    ThrongError error;
+    ThrongWorldDef def = throng_default_world_def();
+    def.longest_step = 0.1F;
+    const ThrongWalker walker = heading_for(0, 0, 9, 0);
+    ThrongWorld *world = world_of(def, &walker, 1);
+    add_wall(world, (ThrongWall){1, -5, 1, 5});
+    CHECK_OK(throng_world_solve(world, 1, &error), error);
+    CHECK_NEAR(walker_of(world, 0).vx, 0.75, 1e-6);
+    throng_world_destroy(world);
+}
+
+static void call_back_in(void *user, const ThrongVelocityBatch *batch) {
+    ThrongWorld *world = user;
+    ThrongError error;
+    const ThrongHandle handle = throng_world_handle(world, THRONG_KIND_WALKER, batch->ids[0]);
+    const ThrongWalker walker = heading_for(0, 0, 9, 0);
+    const ThrongNeighborQuery query = throng_query_at(0, 0, 5);
+    ThrongNeighbor nearest;
+    size_t found = 0;
+    assert_true(throng_world_has(world, handle));
+    CHECK_REFUSED(throng_world_add_walkers(world, &walker, 1, &error), error, "in a step");
+    CHECK_REFUSED(throng_world_remove(world, &handle, 1, &error), error, "in a step");
+    CHECK_REFUSED(throng_world_solve(world, 1, &error), error, "in a step");
+    CHECK_REFUSED(throng_world_find_neighbors(world, &query, &nearest, 1, &found, &error), error,
+                  "in a step");
+}
+
+TEST(a_hook_that_calls_on_its_world_is_refused_and_does_no_harm) {
+    const Launch plan = {"plaza", "scenario.agents=600", .threads = 1};
+    ThrongWorld *plain = launch(plan), *world = launch(plan);
+    set_hooks(world, (ThrongAvoidanceHooks){.adjust = call_back_in, .user = world});
+    run_steps(plain, TEST_DT, 3);
+    run_steps(world, TEST_DT, 3);
+    assert_int_equal(final_checksum(world), final_checksum(plain));
+}
+
+TEST(a_view_outlasts_growth_but_not_a_restore) {
+    ThrongError error;
+    const ThrongWalker walker = heading_for(0, 0, 9, 0);
+    ThrongWorld *world = viewed_world(THRONG_ISA_AUTO, USUAL, &walker, 1);
+    ThrongSnapshot *snapshot = throng_world_snapshot(world, &error);
+    run_steps(world, TEST_DT, 1);
+    CHECK_OK(throng_world_add_walkers(world, &walker, 1, &error) &&
+                 throng_world_prepare(world, TEST_DT, &error),
+             error);
+    CHECK_NEAR(view_of(world, 0).chosen_vx, 1.34, 1e-6);
+    CHECK_NEAR(view_of(world, 1).max_speed, 0, 0);
+    CHECK_OK(throng_world_restore(world, snapshot, &error), error);
+    CHECK_NEAR(view_of(world, 0).max_speed, 0, 0);
+    throng_snapshot_destroy(snapshot);
+    throng_world_destroy(world);
+}
+
 RUN_TESTS(CASE(walls_and_the_speed_limit_hold_after_either_hook),
           CASE(a_solver_of_the_hosts_sees_the_neighbours),
           CASE(watching_changes_nothing_and_the_view_explains_the_choice),
-          CASE(only_the_chosen_are_viewed), CASE(solving_gives_a_steps_velocities_and_moves_nobody))
+          CASE(only_the_chosen_are_viewed), CASE(solving_gives_a_steps_velocities_and_moves_nobody),
+          CASE(solved_velocities_keep_off_walls_for_all_of_a_long_frame),
+          CASE(a_hook_that_calls_on_its_world_is_refused_and_does_no_harm),
+          CASE(a_view_outlasts_growth_but_not_a_restore))

@@ -310,6 +310,48 @@ TEST(what_a_city_cannot_be_is_refused) {
                   "throng_default_city_def");
 }
 
+// Sideways, in the step after a walker finds itself before a fast car.
+static float dodge_with(ThrongAvoidance own, ThrongAvoidance cars, int wait) {
+    ThrongError error;
+    ThrongWorld *world = stand_before_a_car(true, 28);
+    const ThrongHandle walker_handle = throng_world_handle(world, THRONG_KIND_WALKER, 0);
+    const ThrongHandle car_handle = throng_world_handle(world, THRONG_KIND_CAR, 0);
+    ThrongWalker walker = walker_of(world, 0);
+    ThrongCar car = car_of(world, 0);
+    walker.avoidance = own;
+    car.avoidance = cars;
+    CHECK_OK(throng_world_set_cars(world, &car_handle, 1, &car, &error), error);
+    run_steps(world, TEST_DT, wait);
+    CHECK_OK(throng_world_set_walkers(world, &walker_handle, 1, &walker, &error), error);
+    run_steps(world, TEST_DT, 1);
+    const float dodge = fabsf(walker_of(world, 0).vy);
+    throng_world_destroy(world);
+    return dodge;
+}
+
+TEST(the_controls_of_both_say_whether_a_walker_avoids_a_car) {
+    const ThrongAvoidance usual = {0};
+    ThrongAvoidance off = throng_default_avoidance(3), above = off, second = off, ignoring = off;
+    ThrongAvoidance light = off, lingering = off;
+    off.enabled = lingering.enabled = false;
+    lingering.lingers_for = 2 * TEST_DT;
+    above.z = 2;
+    second.group = ignoring.ignore = 2;
+    light.weight = 0;
+    const float dodge = dodge_with(usual, usual, 0);
+    assert_true(dodge > 0.5F);
+    CHECK_NEAR(dodge_with(ignoring, usual, 0), dodge, 0);
+    CHECK_NEAR(dodge_with(usual, second, 0), dodge, 0);
+    CHECK_NEAR(dodge_with(usual, light, 0), dodge, 0);
+    CHECK_NEAR(dodge_with(above, above, 0), dodge, 0);
+    CHECK_NEAR(dodge_with(usual, lingering, 0), dodge, 0);
+    CHECK_NEAR(dodge_with(usual, lingering, 2), 0, 0);
+    CHECK_NEAR(dodge_with(usual, off, 0), 0, 0);
+    CHECK_NEAR(dodge_with(ignoring, second, 0), 0, 0);
+    CHECK_NEAR(dodge_with(above, usual, 0), 0, 0);
+    CHECK_NEAR(dodge_with(usual, above, 0), 0, 0);
+}
+
 RUN_TESTS(CASE(run_over_counts_every_touch_once_nobody_takes_care),
           CASE(nobody_is_run_over_and_all_keep_moving), CASE(a_long_step_runs_nobody_over),
           CASE(a_car_sees_a_walker_and_stops_short),
@@ -320,4 +362,5 @@ RUN_TESTS(CASE(run_over_counts_every_touch_once_nobody_takes_care),
           CASE(a_snapshot_restores_into_another_world),
           CASE(a_model_alone_has_the_same_agents_and_map), CASE(any_share_may_be_zero),
           CASE(a_maps_buildings_are_walls_but_never_across_a_road), CASE(every_section_is_in_force),
-          CASE(what_a_city_cannot_be_is_refused))
+          CASE(what_a_city_cannot_be_is_refused),
+          CASE(the_controls_of_both_say_whether_a_walker_avoids_a_car))

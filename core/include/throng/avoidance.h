@@ -1,4 +1,4 @@
-// Who avoids whom and how much, for walkers and cars, and the host's ways into the walkers' solver.
+// Who avoids whom and how much, for walkers and cars, and the host's ways into their solver.
 // Metres and seconds; docs/avoidance.md has the rules.
 #ifndef THRONG_AVOIDANCE_H
 #define THRONG_AVOIDANCE_H
@@ -66,7 +66,8 @@ bool throng_world_force_full_weight(ThrongWorld *world, ThrongHandle agent, floa
                                     ThrongError *error);
 
 // A step that gives the walkers their new velocities and leaves them where they stand, for a host
-// that moves them itself. It refuses a world with cars or ghosts.
+// that moves them itself. They keep off the walls for all of a `dt` up to THRONG_MAX_DT, whatever
+// longest_step is. It refuses a world with cars or ghosts.
 bool throng_world_solve(ThrongWorld *world, float dt, ThrongError *error);
 
 // The velocities v with normal_x * v.x + normal_y * v.y >= offset. The normal has length 1.
@@ -74,19 +75,19 @@ typedef struct ThrongHalfPlane {
     float normal_x, normal_y, offset;
 } ThrongHalfPlane;
 
-// One whom a walker avoids, at the step's start.
+// One whom an agent avoids, at the step's start.
 typedef struct ThrongViewedNeighbor {
     uint32_t id;
-    float dx, dy; // from the walker to it
+    float dx, dy; // from the agent to it; between cars, of their nearest discs
     float vx, vy;
     float radius; // of both together, expanded
-    float share;  // of the avoiding that falls to the walker
+    float share;  // of the avoiding that falls to the agent
     ThrongHalfPlane plane;
 } ThrongViewedNeighbor;
 
 #define THRONG_MAX_VIEWED_WALLS 8
 
-// What a walker faced in a step, and what it chose.
+// What a walker or a car faced in a step, and what it chose.
 typedef struct ThrongAvoidanceView {
     double x, y; // at the step's start
     float preferred_vx, preferred_vy;
@@ -110,11 +111,12 @@ bool throng_world_keep_views_of(ThrongWorld *world, const uint32_t *ids, size_t 
                                 ThrongError *error);
 
 // Copies out the views of the same walkers as throng_world_read_walkers would, each from the last
-// step that it took. One is zeroed unless its walker has taken a step with its view on.
+// step that it took. One is zeroed unless its walker has taken a step with its view on since the
+// last restore.
 bool throng_world_read_views(ThrongWorld *world, size_t first, size_t count,
                              ThrongAvoidanceView *views, ThrongError *error);
 
-// Some of a step's walkers, in no order. It lasts until the hook returns.
+// Some of a step's walkers or cars, in no order. It lasts until the hook returns.
 typedef struct ThrongVelocityBatch {
     size_t count;
     int worker; // below the world's `threads`; no two hooks run at once with the same
@@ -125,12 +127,13 @@ typedef struct ThrongVelocityBatch {
     uint64_t reserved[8];
 } ThrongVelocityBatch;
 
-// Runs on the step's threads, several at once, and may call nothing on the world. For one result on
-// any thread count, what it gives a walker must not depend on the rest of the batch.
+// Runs on the step's threads, several at once. Of the calls on its world it may make only
+// throng_world_handle, _has, _count and _def; any that can fail is refused. For one result on any
+// thread count, what it gives an agent must not depend on the rest of the batch.
 typedef void ThrongVelocityHook(void *user, const ThrongVelocityBatch *batch);
 
-// Either may be NULL. After each, a velocity is cut to the nearest that max_speed and the walls
-// permit, and one that is not finite becomes zero.
+// Either may be NULL. After each, a velocity that is not finite becomes zero, and a walker's is cut
+// to the nearest that max_speed and the walls permit.
 typedef struct ThrongAvoidanceHooks {
     ThrongVelocityHook *solve;  // replaces the solver; its velocities start as the preferred ones
     ThrongVelocityHook *adjust; // sees the new velocities before the move
@@ -142,9 +145,28 @@ typedef struct ThrongAvoidanceHooks {
 bool throng_world_set_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks,
                             ThrongError *error);
 
-// Inside a hook: what the batch's walker `index` faces. Its chosen velocity is the batch's, as it
+// Inside a hook: what the batch's agent `index` faces. Its chosen velocity is the batch's, as it
 // is now. False for an index beyond the batch.
 bool throng_batch_view(const ThrongVelocityBatch *batch, size_t index, ThrongAvoidanceView *view);
+
+// The calls below need cars whose definition has avoidance enabled.
+
+// Changes how far ahead the cars avoid each other, between steps.
+bool throng_world_set_car_time_horizon(ThrongWorld *world, float seconds, ThrongError *error);
+
+// Sets the cars' hooks between steps. NULL takes both away. What a hook gives a car is turned into
+// steer and pedal as the solver's answer is, so it can slow the car or swerve it, but not urge it
+// on.
+bool throng_world_set_car_hooks(ThrongWorld *world, const ThrongAvoidanceHooks *hooks,
+                                ThrongError *error);
+
+// As throng_world_keep_views, for the cars with ids below `count`.
+bool throng_world_keep_car_views(ThrongWorld *world, size_t count, ThrongError *error);
+
+// As throng_world_read_views, of the same cars as throng_world_read_cars gives. A car's view has no
+// walls, which are left to its feelers.
+bool throng_world_read_car_views(ThrongWorld *world, size_t first, size_t count,
+                                 ThrongAvoidanceView *views, ThrongError *error);
 
 #ifdef __cplusplus
 }

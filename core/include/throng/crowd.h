@@ -36,8 +36,8 @@ typedef struct ThrongCrowdDef {
     ThrongArrival on_arrival;
     float arrival_radius;
     float wander_range;
-    ThrongPoint wander_min, wander_max;
-    ThrongAvoidanceDef avoidance; // for the world's cars too
+    ThrongPoint wander_min, wander_max; // the area; until it is given, the one point (0, 0)
+    ThrongAvoidanceDef avoidance;       // for the world's cars too
     uint64_t mark;
     uint64_t reserved[16];
 } ThrongCrowdDef;

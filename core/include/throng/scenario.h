@@ -68,7 +68,7 @@ ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongH
 
 // The writers leave it to the caller to check the stream for errors.
 
-// The state as CSV, by id.
+// The state as CSV, by id. It refuses a world of several models, unless that is a city.
 bool throng_write_dump(ThrongWorld *world, FILE *stream, ThrongError *error);
 
 // The first lines of a trajectory in PedPy's text format.
