@@ -30,7 +30,7 @@ flows() {
         and (.phases | keys == ["drive", "move", "path", "rays", "serial", "sort"])
         and (.quality | keys == ["lap_time", "laps", "mean_speed", "overlapping", "reentries",
                                  "stalled", "wall_contacts"])'
-    throng bench traffic --agents 100 --threads 1 | grep -Eq '^traffic +100 +1 +[0-9]+ +[0-9]+ '
+    throng bench traffic --agents 100 --threads 1 | grep -Eq '^traffic +100 +1 +[0-9]+ .*% +[0-9]+ +[0-9]+ '
 }
 
 @test "the dump has each car's controls and what its rays hit" {
