@@ -127,10 +127,12 @@ ThrongWorld *throng_scenario_build(const ThrongScenario *scenario, const ThrongH
                    .area = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}},
                    .map = {.def = {.cell_size = settings->cell_size}}};
     for (int i = 0; i < SCENARIO_KINDS; i++) {
-        if (settings->kinds_set >> i & 1 && thr_scenario_kinds[i] != kind &&
-            !kind->takes_every_section) {
-            thr_build_note(&build, "%s: skipping [%s], since its kind is %s", scenario->name,
-                           thr_scenario_kinds[i]->name, kind->name);
+        const bool guessed = settings->kind == SETTING_UNSET;
+        if ((settings->kinds_set | (guessed ? settings->kinds_named : 0)) >> i & 1 &&
+            thr_scenario_kinds[i] != kind && !kind->takes_every_section) {
+            thr_build_note(&build, "%s: skipping [%s], since its kind is %s%s", scenario->name,
+                           thr_scenario_kinds[i]->name, kind->name,
+                           guessed ? " unless [scenario] sets another" : "");
         }
     }
     thr_unreal_note(&build, scenario->name);

@@ -9,17 +9,17 @@ static const struct {
     ColumnSpec spec;
     ControlColumn column;
 } CELLS[CONTROL_CELLS] = {
-    [CELL_NEIGHBOR_RADIUS] = {{"neighbor_radius", COLUMN_OPTIONAL, "m"}, CONTROL_RANGE},
-    [CELL_WEIGHT] = {{"weight", COLUMN_OPTIONAL}, CONTROL_WEIGHT},
-    [CELL_GROUP] = {{"group", COLUMN_OPTIONAL}, CONTROL_GROUP},
-    [CELL_AVOID] = {{"avoid", COLUMN_OPTIONAL}, CONTROL_AVOID},
-    [CELL_IGNORE] = {{"ignore", COLUMN_OPTIONAL}, CONTROL_IGNORE},
-    [CELL_Z] = {{"z", COLUMN_OPTIONAL, "m"}, CONTROL_Z},
-    [CELL_HALF_HEIGHT] = {{"half_height", COLUMN_OPTIONAL, "m"}, CONTROL_HALF_HEIGHT},
-    [CELL_ENABLED] = {{"enabled", COLUMN_OPTIONAL, NULL, SWITCHES}, CONTROL_LINGER},
-    [CELL_LINGERS_FOR] = {{"lingers_for", COLUMN_OPTIONAL, "s"}, CONTROL_LINGER},
-    [CELL_FULL_WEIGHT_FOR] = {{"full_weight_for", COLUMN_OPTIONAL, "s"}, CONTROL_FULL_WEIGHT},
-    [CELL_LOCKED_FOR] = {{"locked_for", COLUMN_OPTIONAL, "s"}, CONTROL_LOCK},
+    [CELL_NEIGHBOR_RADIUS] = {{"neighbor_radius", COLUMN_RARE, "m"}, CONTROL_RANGE},
+    [CELL_WEIGHT] = {{"weight", COLUMN_RARE, ""}, CONTROL_WEIGHT},
+    [CELL_GROUP] = {{"group", COLUMN_RARE}, CONTROL_GROUP},
+    [CELL_AVOID] = {{"avoid", COLUMN_RARE}, CONTROL_AVOID},
+    [CELL_IGNORE] = {{"ignore", COLUMN_RARE}, CONTROL_IGNORE},
+    [CELL_Z] = {{"z", COLUMN_RARE, "m"}, CONTROL_Z},
+    [CELL_HALF_HEIGHT] = {{"half_height", COLUMN_RARE, "m"}, CONTROL_HALF_HEIGHT},
+    [CELL_ENABLED] = {{"enabled", COLUMN_RARE, NULL, SWITCHES}, CONTROL_LINGER},
+    [CELL_LINGERS_FOR] = {{"lingers_for", COLUMN_RARE, "s"}, CONTROL_LINGER},
+    [CELL_FULL_WEIGHT_FOR] = {{"full_weight_for", COLUMN_RARE, "s"}, CONTROL_FULL_WEIGHT},
+    [CELL_LOCKED_FOR] = {{"locked_for", COLUMN_RARE, "s"}, CONTROL_LOCK},
 };
 
 size_t thr_columns_with_controls(const ColumnSpec *own, size_t count,
@@ -68,6 +68,20 @@ bool thr_controls_in_row(const Table *table, size_t row, int first, ThrongAvoida
     return take_mask(from, CELL_GROUP, &controls->group, error) &&
            take_mask(from, CELL_AVOID, &controls->avoid, error) &&
            take_mask(from, CELL_IGNORE, &controls->ignore, error);
+}
+
+void thr_note_body_weights(const Build *build, int first) {
+    const Table *table = &build->agents;
+    size_t heavy = 0;
+    while (heavy < build->count && table_value(table, heavy, first + CELL_WEIGHT, 0) > 1) {
+        heavy++;
+    }
+    if (heavy == build->count) {
+        thr_build_note(build,
+                       "%s: every weight is above 1, so nobody gives way; if that is the body's "
+                       "weight, rename the column",
+                       table->path);
+    }
 }
 
 void thr_write_control_names(Word *const *columns, FILE *stream) {

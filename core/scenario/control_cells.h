@@ -3,7 +3,7 @@
 #define THRONG_SCENARIO_CONTROL_CELLS_H
 
 #include "avoid/controls.h"
-#include "scenario/table.h"
+#include "scenario/build.h"
 
 // Counted from a table's first control.
 enum {
@@ -28,6 +28,9 @@ size_t thr_columns_with_controls(const ColumnSpec *own, size_t count,
 // Changes those of the controls that the row gives. An error names no place, and is of item 0.
 bool thr_controls_in_row(const Table *table, size_t row, int first, ThrongAvoidance *controls,
                          ThrongError *error);
+
+// A table of people or cars may well have a column 'weight' that is no avoidance control.
+void thr_note_body_weights(const Build *build, int first);
 
 // A dump has only the controls that exist among `columns`, a store's from its first control on.
 void thr_write_control_names(Word *const *columns, FILE *stream);

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <ini.h>
 #include <string.h>
+#include <strings.h>
 
 typedef enum SectionUse {
     SECTION_NONE_YET,
@@ -60,6 +61,10 @@ static bool enter_section(IniReading *reading, const char *line) {
     const char *name = thr_trim(buffer);
     bool changes_work = false;
     reading->use = SECTION_OURS;
+    for (int kind = 0; kind < SCENARIO_KINDS; kind++) {
+        reading->settings->kinds_named |=
+            strcasecmp(name, thr_scenario_kinds[kind]->name) == 0 ? 1U << kind : 0;
+    }
     if (thr_is_unreal_section(name)) {
         reading->use = SECTION_UNREAL;
         reading->any_key = true;
@@ -151,11 +156,21 @@ static int take_key(void *user, const char *section, const char *name, const cha
     return !reading->failed_line;
 }
 
+static bool has_later_section(const char *text) {
+    while ((text = strchr(text, '\n'))) {
+        text += strspn(text, "\n \t");
+        if (*text == '[') {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool thr_ini_apply(Text *text, Settings *settings, ThrongError *error) {
     IniReading reading = {.text = text,
                           .settings = settings,
                           .error = error,
-                          .has_sections = strstr(text->next, "\n[") != NULL,
+                          .has_sections = has_later_section(text->next),
                           .from_unreal = strcasestr(text->next, "[/Script/") ||
                                          strcasestr(text->next, "[Script/")};
     const char *slash = strrchr(text->path, '/');

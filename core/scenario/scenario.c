@@ -44,6 +44,21 @@ static bool open_text(ThrongScenario *scenario, const char *name, Text *text, Th
     return thr_text_read(text, name, TEXT_MOST_SETTINGS, &(ThrongAllocator){0}, error);
 }
 
+// For a file that failed as a scenario, a better error where its name shows another format.
+static void name_other_format(const char *path, ThrongError *error) {
+    static const char *const formats[][2] = {{".osm", "traffic or city with --map"},
+                                             {".map", "streets or maze with --map"},
+                                             {".scen", "streets with --scen"},
+                                             {".csv", "an .ini that names it as its agents_file"}};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < THR_COUNT(formats); i++) {
+        if (strcasecmp(dot, formats[i][0]) == 0) {
+            thr_set_error(error, THRONG_BAD_INPUT, "%s: a %s file is no scenario; run %s", path,
+                          dot, formats[i][1]);
+        }
+    }
+}
+
 ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *error) {
     if (!THR_GIVEN(name_or_path, error)) {
         return NULL;
@@ -58,6 +73,7 @@ ThrongScenario *throng_scenario_open(const char *name_or_path, ThrongError *erro
     Text text = {0};
     if (!open_text(scenario, name_or_path, &text, error) ||
         !thr_ini_apply(&text, &scenario->settings, error)) {
+        name_other_format(name_or_path, error);
         free(scenario);
         scenario = NULL;
     }

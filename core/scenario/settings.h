@@ -17,7 +17,8 @@ struct Settings {
     double dt, cell_size, quality_floor;
     ThrongPoint origin;
     char map[SETTING_TEXT_ROOM], scen[SETTING_TEXT_ROOM];
-    unsigned kinds_set; // a bit for each kind with a key that was given
+    unsigned kinds_set;   // a bit for each kind with a key that was given
+    unsigned kinds_named; // and for each whose section the file has, even empty
     bool given[SETTING_MOST_KEYS];
     UnrealSettings unreal;
 

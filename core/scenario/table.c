@@ -30,6 +30,10 @@ typedef struct RowReading {
     // The first line with each decimal mark. A mark is sure where it cannot be marking thousands.
     uint32_t point_line, comma_line;
     bool point_is_sure, comma_is_sure;
+
+    // The first line inside quotes that would do as a row, and the first row that starts like a
+    // comment.
+    uint32_t quoted_line, marked_line;
 } RowReading;
 
 bool thr_refuse_word(const char *name, const char *text, const char *const *words,
@@ -189,13 +193,55 @@ static void begin_row(RowReading *reading, uint32_t line) {
     }
 }
 
+static bool has_every_cell(const char *line, const TableHeader *header) {
+    return thr_count_cells(line, header->separator) >= header->named_fields;
+}
+
 // Under a first column of names, "#1,4,5" is as likely a row as a row put out of use.
 static bool may_be_a_row(const char *comment, const TableHeader *header) {
-    size_t cells = 1;
-    for (const char *at = comment; (at = strchr(at, header->separator)); at++) {
-        cells++;
+    return header->column_of_field[0] < 0 && has_every_cell(comment, header);
+}
+
+// Rather than the rest of a cell in quotes.
+static bool starts_like_a_row(const char *lines, const TableHeader *header) {
+    lines += strspn(lines, "\n");
+    return !*lines || *lines == '#' || has_every_cell(lines, header);
+}
+
+// The next quote that is not doubled, or NULL.
+static char *next_quote(char *at) {
+    while ((at = strchr(at, '"')) && at[1] == '"') {
+        at += 2;
     }
-    return header->column_of_field[0] < 0 && cells >= header->named_fields;
+    return at;
+}
+
+// To libcsv only a quote at a cell's end closes it, so `"Big" Jim` would swallow the rows below.
+// Where the line has no such quote, the stray one moves to the end of its cell.
+static void close_stray_quote(char *cell, char separator) {
+    const char *spaces = separator == '\t' ? " " : " \t";
+    for (; cell; cell = strchr(cell, separator), cell = cell ? cell + 1 : NULL) {
+        cell += strspn(cell, spaces);
+        if (*cell != '"') {
+            continue;
+        }
+        char *stray = NULL;
+        while ((cell = next_quote(cell + 1))) {
+            const char after = cell[1 + strspn(cell + 1, spaces)];
+            if (!after || after == separator) {
+                break;
+            }
+            stray = cell;
+        }
+        if (!cell) {
+            if (stray) {
+                const size_t tail = strcspn(stray + 1, (const char[]){separator, '\0'});
+                memmove(stray, stray + 1, tail);
+                stray[tail] = '"';
+            }
+            return;
+        }
+    }
 }
 
 // Most rows have no quotes, and need no more of a parser than this.
@@ -208,6 +254,25 @@ static void take_plain_row(RowReading *reading, char *line) {
     end_row('\n', reading);
 }
 
+// A name in the first column may start with '//' or ';'. One with '#' is too often a comment.
+static bool skips_comment(RowReading *reading, const char *line, uint32_t number) {
+    if (!is_comment(line, reading->header.separator)) {
+        return false;
+    }
+    if (!may_be_a_row(line, &reading->header)) {
+        return true;
+    }
+    if (line[strspn(line, " \t")] != '#') {
+        reading->marked_line = reading->marked_line ? reading->marked_line : number;
+        return false;
+    }
+    reading->line = number;
+    reading->failed =
+        !THR_REFUSE(reading->error,
+                    "this could be a comment or a row; delete it, or put its first cell in quotes");
+    return true;
+}
+
 static bool read_rows(Text *text, RowReading *reading) {
     struct csv_parser parser;
     if (csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL) != 0) {
@@ -216,13 +281,7 @@ static bool read_rows(Text *text, RowReading *reading) {
     csv_set_delim(&parser, (unsigned char)reading->header.separator);
     csv_set_blk_size(&parser, CELL_GROWTH);
     for (char *line = NULL; !reading->failed && (line = thr_text_next_line(text));) {
-        if (!reading->open && is_comment(line, reading->header.separator)) {
-            reading->line = text->line;
-            reading->failed =
-                may_be_a_row(line, &reading->header) &&
-                !THR_REFUSE(
-                    reading->error,
-                    "this could be a comment or a row; delete it, or put its first cell in quotes");
+        if (!reading->open && skips_comment(reading, line, text->line)) {
             continue;
         }
         if (!reading->open) {
@@ -231,6 +290,12 @@ static bool read_rows(Text *text, RowReading *reading) {
                 take_plain_row(reading, line);
                 continue;
             }
+            if (has_every_cell(line, &reading->header) &&
+                starts_like_a_row(text->next, &reading->header)) {
+                close_stray_quote(line, reading->header.separator);
+            }
+        } else if (!reading->quoted_line && has_every_cell(line, &reading->header)) {
+            reading->quoted_line = text->line;
         }
         size_t length = strlen(line);
         line[length++] = '\n';
@@ -286,17 +351,28 @@ bool thr_table_make_room(Table *table, const Text *text, const ThrongAllocator *
     return true;
 }
 
-// Those who part cells by semicolons mostly write 1.234 for a thousand and more.
-static void note_doubtful_points(const RowReading *reading, const ThrongHostDef *host) {
-    if (reading->header.separator == ';' && reading->point_line && !reading->point_is_sure &&
-        host->note) {
-        char note[sizeof reading->error->message];
-        (void)snprintf(note, sizeof note,
-                       "%.900s:%u: reading each point as a decimal mark; if they mark thousands, "
-                       "remove them",
-                       reading->table->path, reading->point_line);
+static void note_line(const Table *table, uint32_t line, const char *what,
+                      const ThrongHostDef *host) {
+    if (line && host->note) {
+        char note[sizeof(ThrongError)];
+        (void)snprintf(note, sizeof note, "%.800s:%u: %s", table->path, line, what);
         host->note(host->note_user, note);
     }
+}
+
+static void note_doubts(const RowReading *reading, const ThrongHostDef *host) {
+    // Those who part cells by semicolons mostly write 1.234 for a thousand and more.
+    if (reading->header.separator == ';' && !reading->point_is_sure) {
+        note_line(reading->table, reading->point_line,
+                  "reading each point as a decimal mark; if they mark thousands, remove them",
+                  host);
+    }
+    // A lone quote, such as a ditto mark, opens a cell that the next one closes.
+    note_line(reading->table, reading->quoted_line,
+              "reading this line as part of a cell in quotes; if it is a row, remove the quotes",
+              host);
+    note_line(reading->table, reading->marked_line,
+              "reading this line as a row; if it is a comment, delete it", host);
 }
 
 bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, size_t count,
@@ -315,7 +391,7 @@ bool thr_table_read(Table *table, const char *path, const ColumnSpec *columns, s
                read_rows(&text, &reading);
     }
     if (read) {
-        note_doubtful_points(&reading, host);
+        note_doubts(&reading, host);
     }
     thr_block_release(&text.block);
     return read;

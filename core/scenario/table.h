@@ -10,13 +10,14 @@ typedef enum ColumnUse {
     COLUMN_REQUIRED,
     COLUMN_OPTIONAL,
     COLUMN_PAIRED,  // optional, and given exactly when the column before it is
+    COLUMN_RARE,    // optional, and a name near it is more likely another column than a slip
     COLUMN_SKIPPED, // known and of no use, such as a dump's id
 } ColumnUse;
 
 typedef struct ColumnSpec {
     const char *name;
     ColumnUse use;
-    const char *unit; // that a header may name, as in "x (m)"
+    const char *unit; // that a header may name, as in "x (m)"; if empty, it may name none
     // Where a cell is one of these, which end in NULL, its value is the word's index.
     const char *const *words;
 } ColumnSpec;

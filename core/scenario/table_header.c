@@ -6,6 +6,7 @@
 #include <csv.h>
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MOST_TITLE_LINES = 100,
@@ -93,18 +94,36 @@ static bool is_numbers(const Fields *fields) {
     return numbers >= 2;
 }
 
+// `text` follows the opening bracket or slash.
+static bool names_unit(const char *text, const char *unit) {
+    const size_t length = strlen(unit);
+    return strncasecmp(text, unit, length) == 0 && !text[length + strspn(text + length, " )]")];
+}
+
 static bool check_unit(const char *name, const ColumnSpec *column, ThrongError *error) {
+    static const char *const spellings[][2] = {
+        {"m", "metres"},  {"m", "meters"},    {"s", "sec"},        {"s", "seconds"},
+        {"m/s", "m/sec"}, {"deg", "degrees"}, {"deg", "\xC2\xB0"}, {"rad", "radians"}};
     char folded[NAME_ROOM];
     const char *unit = fold_name(name, folded);
     if (!*unit || !column->unit) {
         return true;
     }
     unit += 1 + strspn(unit + 1, " ");
-    size_t length = strlen(column->unit);
-    return (strncmp(unit, column->unit, length) == 0 &&
-            strspn(unit + length, " )]") == strlen(unit + length)) ||
-           THR_REFUSE(error, "column '%s' must be in %s; convert it and name it '%s'", name,
-                      column->unit, column->name);
+    // A range, as in "(0-1)", is no unit.
+    if (!*column->unit) {
+        return !unit[strspn(unit, "01-., )]")] ||
+               THR_REFUSE(error,
+                          "column '%s' has a unit, and %s has none; rename it if it is something "
+                          "else, or convert it and name it '%s'",
+                          name, column->name, column->name);
+    }
+    bool right = names_unit(unit, column->unit);
+    for (size_t i = 0; i < THR_COUNT(spellings); i++) {
+        right |= strcmp(column->unit, spellings[i][0]) == 0 && names_unit(unit, spellings[i][1]);
+    }
+    return right || THR_REFUSE(error, "column '%s' must be in %s; convert it and name it '%s'",
+                               name, column->unit, column->name);
 }
 
 // An unknown column is skipped, unless it is a slip for one that is missing.
@@ -112,13 +131,30 @@ static bool check_unknown(const char *name, const ColumnSpec *columns, size_t co
                           ThrongError *error) {
     ThrongSuggestion near = {.word = name};
     for (size_t i = 0; i < count; i++) {
-        if (!(found >> i & 1) && columns[i].use < COLUMN_SKIPPED &&
+        if (!(found >> i & 1) && columns[i].use < COLUMN_RARE &&
             strlen(columns[i].name) >= SHORTEST_MISSPELLING) {
             throng_suggest(&near, columns[i].name);
         }
     }
     return !near.name || near.edits > 1 ||
            THR_REFUSE(error, "unknown column '%s'; did you mean '%s'?", name, near.name);
+}
+
+// The missing column that a skipped one may have meant, or NULL. 'height' is no slip for 'weight'.
+static const char *column_near(const char *name, const ColumnSpec *columns, size_t count,
+                               uint32_t found) {
+    char given[NAME_ROOM], known[NAME_ROOM];
+    (void)fold_name(name, given);
+    for (size_t i = 0; i < count; i++) {
+        ThrongSuggestion near = {.word = given};
+        (void)fold_name(columns[i].name, known);
+        throng_suggest(&near, known);
+        if (!(found >> i & 1) && columns[i].use != COLUMN_SKIPPED && near.edits == 1 &&
+            *given == *known && strlen(columns[i].name) >= SHORTEST_MISSPELLING) {
+            return columns[i].name;
+        }
+    }
+    return NULL;
 }
 
 static bool map_fields(const Fields *fields, const ColumnSpec *columns, size_t count,
@@ -162,11 +198,14 @@ static bool map_fields(const Fields *fields, const ColumnSpec *columns, size_t c
 static void note_extras(const Text *text, const Fields *fields, const ColumnSpec *columns,
                         size_t count, const ThrongHostDef *host) {
     char list[512] = "", note[sizeof list + 1024];
+    const uint32_t found = columns_among(fields, columns, count);
     for (size_t i = 0; i < fields->count; i++) {
         size_t used = strlen(list);
         if (*fields->names[i] && column_named(fields->names[i], columns, count) < 0) {
-            (void)snprintf(list + used, sizeof list - used, "%s'%s'", used ? ", " : "",
-                           fields->names[i]);
+            const char *near = column_near(fields->names[i], columns, count, found);
+            (void)snprintf(list + used, sizeof list - used, "%s'%s'%s%s%s", used ? ", " : "",
+                           fields->names[i], near ? " (did you mean '" : "", near ? near : "",
+                           near ? "'?)" : "");
         }
     }
     if (*list && host->note) {
@@ -190,12 +229,35 @@ static bool refuse_headerless(const Text *text, uint32_t line, const ColumnSpec 
                       text->path, line, list);
 }
 
-// A '#' that ends a name, as in "Agent #", starts none.
-static void cut_remark(char *line) {
-    char *remark = strchr(line, '"') ? NULL : strstr(line, " # ");
-    if (remark && !strchr(TABLE_SEPARATORS, remark[3])) {
-        *remark = '\0';
+size_t thr_count_cells(const char *line, char separator) {
+    size_t cells = 1;
+    for (; *line && *line != '\n'; line++) {
+        cells += *line == separator;
     }
+    return cells;
+}
+
+// A '#' starts none where it ends a name, as in "Agent #", or where the row below has cells under
+// it, as for "x, y, # of bags".
+static void cut_remark(char *line, const char *below) {
+    char *remark = strchr(line, '"') ? NULL : strstr(line, " # ");
+    if (!remark || strchr(TABLE_SEPARATORS, remark[3])) {
+        return;
+    }
+    while (*below == '\n' || *below == '#') {
+        below = strchr(below, '\n') + 1;
+    }
+    const char *before = remark;
+    while (before > line && *before == ' ') {
+        before--;
+    }
+    for (const char *separator = TABLE_SEPARATORS; *separator; separator++) {
+        if (strchr(before, *separator) &&
+            thr_count_cells(line, *separator) == thr_count_cells(below, *separator)) {
+            return;
+        }
+    }
+    *remark = '\0';
 }
 
 bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
@@ -216,7 +278,7 @@ bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
             continue;
         }
         titles += *start != '#';
-        cut_remark(start);
+        cut_remark(start, text->next);
         for (const char *separator = TABLE_SEPARATORS; *separator; separator++) {
             split(line, *separator, &fields);
             uint32_t missing = required & ~columns_among(&fields, columns, count);

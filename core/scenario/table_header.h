@@ -27,4 +27,7 @@ void thr_split_line(const char *line, char separator, FieldTaker *take, void *us
 bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
                            const ThrongHostDef *host, TableHeader *header, ThrongError *error);
 
+// Of the first line, whatever its quotes.
+size_t thr_count_cells(const char *line, char separator);
+
 #endif

@@ -102,6 +102,14 @@ bool thr_unreal_skip(Settings *settings, const char *section, ThrongError *error
     return true;
 }
 
+// In a city, cars have a time_horizon of their own and share the rest with the walkers.
+static bool takes_from(const Settings *settings, const ScenarioKind *section, const char *key) {
+    const ScenarioKind *kind = thr_settings_kind(settings);
+    return kind->takes_every_section
+               ? section == &thr_crowd_kind || strcmp(key, "time_horizon") == 0
+               : section == kind;
+}
+
 void thr_unreal_note(const Build *build, const char *scenario_name) {
     const UnrealSettings *unreal = &build->settings->unreal;
     if (unreal->other_sections == 1) {
@@ -121,7 +129,8 @@ void thr_unreal_note(const Build *build, const char *scenario_name) {
         }
         for (int kind = 0; KEYS[i].ours && kind < SCENARIO_KINDS; kind++) {
             const char *section = thr_scenario_kinds[kind]->name;
-            if (thr_settings_given(build->settings, section, KEYS[i].ours)) {
+            if (thr_settings_given(build->settings, section, KEYS[i].ours) &&
+                takes_from(build->settings, thr_scenario_kinds[kind], KEYS[i].ours)) {
                 thr_build_note(build, "%s: %s.%s overrules %s", scenario_name, section,
                                KEYS[i].ours, KEYS[i].name);
             }

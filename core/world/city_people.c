@@ -25,12 +25,17 @@ static bool is_pavement(uint8_t ground) {
     return ground == GROUND_PAVEMENT || ground == GROUND_VERGE;
 }
 
-// Buildings can cut a map up, and a yard can hide a piece of pavement. Only the part with the
-// largest area is lived in.
+// Buildings can cut a map up, and a yard can hide a piece of pavement. Only the largest part with a
+// road is lived in: a courtyard can be larger than all the streets.
 static void keep_largest_part(const Plan *plan, const TileMap *map) {
     uint32_t largest = 0;
-    for (uint32_t part = 1; part < map->part_count; part++) {
-        largest = map->parts[part].tiles > map->parts[largest].tiles ? part : largest;
+    uint64_t most_tiles = 0;
+    for (const TileRun *run = map->runs; run < map->runs + map->run_count; run++) {
+        if (map->parts[run->part].tiles > most_tiles &&
+            memchr(plan_tile(plan, run->begin, run->y), GROUND_ROAD, run->end - run->begin)) {
+            largest = run->part;
+            most_tiles = map->parts[largest].tiles;
+        }
     }
     for (const TileRun *run = map->runs; run < map->runs + map->run_count; run++) {
         if (run->part != largest) {
@@ -110,6 +115,12 @@ static bool add_walkers(const Census *census, bool hunted) {
     const uint32_t count = (uint32_t)own + others.end - others.begin;
     const double most_side = floor(def->cell_size / (2 * (double)census->world->def.crowd.radius));
     const uint32_t side = (uint32_t)ceil(sqrt((double)count / census->spot_count));
+    if (most_side < 1) {
+        return THR_REFUSE(census->error,
+                          "a cell of %g m is narrower than a walker of radius %g; raise cell_size "
+                          "or lower the radius",
+                          def->cell_size, (double)census->world->def.crowd.radius);
+    }
     if (side > most_side) {
         return THR_REFUSE(census->error,
                           "%u walkers are more than the pavements hold: at most %.0f fit; use "

@@ -11,6 +11,18 @@ static Launch with_agents(const char *table) {
     return (Launch){"scene.ini"};
 }
 
+static void check_all_read_alike(const char *const *tables, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ThrongWorld *world = launch(with_agents(tables[i]));
+        assert_int_equal(throng_world_agent_count(world), 2);
+        const ThrongWalker first = walker_of(world, 0), second = walker_of(world, 1);
+        CHECK(first.x == 1.5 && first.y == -2 && first.radius == 0.25F && first.goal_x == 1.5 &&
+                  second.x == 3 && second.y == 4 && second.radius == 0.5F,
+              "misread: %s", tables[i]);
+        throng_world_destroy(world);
+    }
+}
+
 TEST(every_ordinary_way_of_saving_reads_the_same) {
     static const char *const tables[] = {
         "x,y,radius\n1.5,-2,0.25\n3,4,0.5\n",
@@ -29,15 +41,20 @@ TEST(every_ordinary_way_of_saving_reads_the_same) {
         "3,4\xE2\x80\xAF,0.5\n",
         "room,x,y,radius\nNo. #5,1.5,-2,\nhall # 2,3,4,0.5\n",
     };
-    for (size_t i = 0; i < THR_COUNT(tables); i++) {
-        ThrongWorld *world = launch(with_agents(tables[i]));
-        assert_int_equal(throng_world_agent_count(world), 2);
-        const ThrongWalker first = walker_of(world, 0), second = walker_of(world, 1);
-        CHECK(first.x == 1.5 && first.y == -2 && first.radius == 0.25F && first.goal_x == 1.5 &&
-                  second.x == 3 && second.y == 4 && second.radius == 0.5F,
-              "misread: %s", tables[i]);
-        throng_world_destroy(world);
-    }
+    check_all_read_alike(tables, THR_COUNT(tables));
+}
+
+TEST(names_and_stray_quotes_cost_no_row_or_column) {
+    static const char *const tables[] = {
+        "X (M),Y (metres),RADIUS [Meters]\n1.5,-2,0.25\n3,4,0.5\n",
+        "x,y,radius,name\n1.5,-2,,\"Big\" Jim\n3,4,0.5,\"Bo\"\n",
+        "name,x,y,radius\n\"A\" or \"B\" team,1.5,-2,\n\"5\" tall, thin\",3,4,\"0.5\" # last\n",
+        "x,y,radius,name\n1.5,-2,,\"say \"hi\" to\nBo\"\n3,4,0.5,\n",
+        "x, y,  # of bags, radius\n1.5, -2, 1, 0.25\n3, 4, 0, 0.5\n",
+        "x,y,radius, # in metres, all\n1.5,-2,0.25\n3,4,0.5\n",
+        "x,y,radius,height,weight (0-1)\n1.5,-2,,1.7,0.5\n3,4,0.5,1.8,0.5\n",
+    };
+    check_all_read_alike(tables, THR_COUNT(tables));
 }
 
 TEST(every_column_reaches_its_field) {
@@ -61,6 +78,28 @@ TEST(extra_columns_are_named_in_a_note) {
     plan.notes = notes;
     throng_world_destroy(launch(plan));
     CHECK_HAS(notes, "agents.csv:1: skipping extra columns: 'team'");
+}
+
+TEST(doubtful_columns_and_quotes_get_a_note) {
+    static const char *const cases[][2] = {
+        {"x,y,groups,height,Max Sped\n1,2,3,4,5\n",
+         "'groups' (did you mean 'group'?), 'height', 'Max Sped' (did you mean 'max_speed'?)"},
+        {"x,y,weight\n1,2,70\n3,4,82\n", "agents.csv: every weight is above 1"},
+        {"x,y,weight\n1,2,70\n3,4,0.5\n", NULL},
+        {"x,y,id\n1,2,a\n3,4,\"\n5,6,\"\n",
+         "agents.csv:4: reading this line as part of a cell in quotes"},
+        {"id,x,y\n//hall/a,1,2\n", "agents.csv:2: reading this line as a row"},
+        {"x,y,id\n1,2,\"two\nlines\"\n", NULL},
+    };
+    for (size_t i = 0; i < THR_COUNT(cases); i++) {
+        char notes[2048] = "";
+        Launch plan = with_agents(cases[i][0]);
+        plan.notes = notes;
+        throng_world_destroy(launch(plan));
+        CHECK(cases[i][1] ? strstr(notes, cases[i][1]) != NULL : !*notes, "%s gave '%s'",
+              cases[i][0], notes);
+    }
+    check_refusal(with_agents("x,y,Weight (kg)\n1,2,70\n"), "agents.csv:1:", "has a unit");
 }
 
 TEST(points_that_could_mark_thousands_get_a_note) {
@@ -172,7 +211,9 @@ TEST(walls_are_read_and_checked_like_walkers) {
 }
 
 RUN_TESTS(CASE(every_ordinary_way_of_saving_reads_the_same), CASE(every_column_reaches_its_field),
-          CASE(extra_columns_are_named_in_a_note), CASE(a_count_takes_the_first_rows),
+          CASE(extra_columns_are_named_in_a_note),
+          CASE(names_and_stray_quotes_cost_no_row_or_column), CASE(a_count_takes_the_first_rows),
+          CASE(doubtful_columns_and_quotes_get_a_note),
           CASE(points_that_could_mark_thousands_get_a_note),
           CASE(switches_and_masks_are_read_as_programs_write_them),
           CASE(numbers_are_rounded_as_the_c_library_rounds_them),

@@ -21,7 +21,7 @@ typedef struct OsmReading {
     const ThrongAllocator *allocator;
     ThrongError *error;
     XML_Parser parser;
-    bool failed, in_way, in_remark;
+    bool failed, in_way, in_relation, in_remark;
     int depth;
     uint64_t lines_skipped;
     size_t way_begin;
@@ -96,6 +96,8 @@ static bool read_element(OsmReading *reading, const char *name, const char **att
                           name);
     }
     if (reading->depth > 2) {
+        reading->file->building_relations += reading->in_relation && strcmp(name, "tag") == 0 &&
+                                             strcmp(attribute(attributes, "k"), "building") == 0;
         return !reading->in_way || read_in_way(reading, name, attributes);
     }
     // An editor keeps what was deleted, with a mark.
@@ -104,6 +106,7 @@ static bool read_element(OsmReading *reading, const char *name, const char **att
         return true;
     }
     reading->in_remark = strcmp(name, "remark") == 0;
+    reading->in_relation = strcmp(name, "relation") == 0;
     if (strcmp(name, "way") == 0) {
         reading->in_way = true;
         reading->way_begin = reading->file->reference_count;
@@ -129,6 +132,7 @@ static void end_element(void *user, const char *name) {
     (void)name;
     OsmReading *reading = user;
     reading->in_remark = false;
+    reading->in_relation &= reading->depth > 2;
     if (--reading->depth > 1 || !reading->in_way || reading->failed) {
         return;
     }

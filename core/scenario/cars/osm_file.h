@@ -23,6 +23,7 @@ typedef struct OsmWay {
 typedef struct OsmFile {
     bool keeps_buildings; // the caller's choice
     size_t node_count, reference_count, way_count, building_count;
+    size_t building_relations;     // which are not read
     Block nodes, references, ways; // of OsmNode, of node ids as int64_t, and of OsmWay
     size_t uses[OSM_USES];         // how many ways had each
 } OsmFile;

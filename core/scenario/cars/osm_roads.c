@@ -167,7 +167,7 @@ static bool make_map(Build *build, OsmMap *osm) {
                           "are closed to cars "
                           "and %zu are not highways",
                           file->uses[OSM_NOT_FOR_CARS], file->uses[OSM_CLOSED],
-                          file->uses[OSM_NO_HIGHWAY]);
+                          file->uses[OSM_NO_HIGHWAY] + file->building_count);
     }
     if (!thr_slab_allocate(&osm->block, &build->host->allocator, lay_out, osm, "the map",
                            build->error)) {
@@ -231,8 +231,10 @@ void thr_osm_map_note(const Build *build, const OsmMap *osm) {
                    osm->split_ways, osm->unread_limits);
     if (osm->file.keeps_buildings) {
         thr_build_note(build,
-                       "%s: kept %zu buildings as walls; skipped %zu that are open or lack a node",
-                       build->settings->map, osm->map.building_count, osm->broken_buildings);
+                       "%s: kept %zu buildings as walls; skipped %zu that are open or lack a node, "
+                       "and %zu mapped as relations",
+                       build->settings->map, osm->map.building_count, osm->broken_buildings,
+                       osm->file.building_relations);
     }
     if (summary->exits > 0) {
         thr_build_note(build, "cars leave it by %zu one-way roads, and re-enter by others",

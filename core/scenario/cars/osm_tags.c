@@ -14,9 +14,10 @@
 #define WALKING_KMH 7
 
 void thr_osm_set_tag(OsmTags *tags, const char *key, const char *value) {
-    static const char *const keys[OSM_KEYS] = {
-        "highway", "service", "area",     "oneway",   "junction",      "maxspeed", "layer",
-        "bridge",  "tunnel",  "building", "motorcar", "motor_vehicle", "vehicle",  "access"};
+    static const char *const keys[OSM_KEYS] = {"highway",       "service",  "area",     "oneway",
+                                               "junction",      "maxspeed", "layer",    "bridge",
+                                               "tunnel",        "building", "location", "motorcar",
+                                               "motor_vehicle", "vehicle",  "access"};
     for (int i = 0; i < OSM_KEYS; i++) {
         if (strcmp(key, keys[i]) == 0) {
             (void)snprintf(tags->values[i], sizeof tags->values[i], "%s",
@@ -118,7 +119,8 @@ static int8_t level_of(const OsmTags *tags) {
 
 bool thr_osm_is_building(const OsmTags *tags) {
     const char *kind = tags->values[OSM_BUILDING];
-    return *kind && !is_one_of(kind, "no roof carport bridge") && level_of(tags) >= 0;
+    return *kind && !is_one_of(kind, "no roof carport bridge") && level_of(tags) >= 0 &&
+           !is_one_of(tags->values[OSM_LOCATION], "underground");
 }
 
 OsmUse thr_osm_read_tags(const OsmTags *tags, OsmRoad *road) {

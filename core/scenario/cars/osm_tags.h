@@ -15,6 +15,7 @@ typedef enum OsmKey {
     OSM_BRIDGE,
     OSM_TUNNEL,
     OSM_BUILDING,
+    OSM_LOCATION,
     // Who may use it, from the most particular.
     OSM_MOTORCAR,
     OSM_MOTOR_VEHICLE,

@@ -89,6 +89,9 @@ bool thr_build_racers_from_tables(Build *build) {
         include_rows(build, &build->agents, build->count) && thr_build_check_cars(build, 0) &&
         thr_build_car_world(build) && add_track(build, &track);
     thr_table_release(&track);
+    if (built) {
+        thr_note_body_weights(build, THR_COUNT(CAR_COLUMNS));
+    }
     for (size_t row = 0; built && row < build->count; row++) {
         built = build_placed(build, add_racer(build, row));
     }

@@ -47,6 +47,29 @@ static void note_shared_keys(const Build *build) {
     }
 }
 
+static void note_town_keys(const Build *build) {
+    static const char *const keys[][2] = {
+        {"city", "area"}, {"crowd", "density"}, {"cars", "block_length"}};
+    for (size_t i = 0; i < THR_COUNT(keys); i++) {
+        if (thr_settings_given(build->settings, keys[i][0], keys[i][1])) {
+            thr_build_note(build, "skipping [%s] %s: the map gives the ground", keys[i][0],
+                           keys[i][1]);
+        }
+    }
+}
+
+static bool check_not_empty(const Build *build, const ThrongCityDef *def) {
+    const size_t counts[] = {[THRONG_CITY_ALL] = build->count,
+                             [THRONG_CITY_WALKERS] = def->walkers,
+                             [THRONG_CITY_CARS] = def->cars,
+                             [THRONG_CITY_GHOSTS] = def->ghosts};
+    return counts[def->only] > 0 ||
+           THR_REFUSE(build->error,
+                      "[city] only leaves nobody of %zu walkers, %zu cars and %zu ghosts; raise "
+                      "the agents or that part of the mix",
+                      def->walkers, def->cars, def->ghosts);
+}
+
 // The counts add up to the whole, and a part of 0 gets none.
 static void share_out(const CitySettings *mix, size_t count, ThrongCityDef *def) {
     const double each = (double)count / (mix->walkers + mix->cars + mix->ghosts);
@@ -96,6 +119,9 @@ static bool add_walls(Build *build, const char *path) {
 static bool create(Build *build, ThrongCityDef *def) {
     const Settings *settings = build->settings;
     share_out(&settings->city, build->count, def);
+    if (!check_not_empty(build, def)) {
+        return false;
+    }
     def->area = area_for(build, def);
     ThrongWorldDef world = thr_build_world_def(build);
     world.crowd = settings->crowd.def;
@@ -128,6 +154,7 @@ static bool create_on_map(Build *build, ThrongCityDef *def) {
     built = built && create(build, def);
     if (built) {
         thr_osm_map_note(build, &osm);
+        note_town_keys(build);
     }
     def->map = NULL;
     thr_osm_map_release(&osm);

@@ -75,6 +75,7 @@ static bool plan_from_table(Build *build) {
 }
 
 static bool fill_from_table(Build *build) {
+    thr_note_body_weights(build, THR_COUNT(OWN_COLUMNS));
     for (size_t row = 0; row < build->count; row++) {
         ThrongWalker walker = walker_in_row(build, row);
         if (!thr_controls_in_row(&build->agents, row, THR_COUNT(OWN_COLUMNS), &walker.avoidance,
