@@ -86,7 +86,7 @@ TEST(streets_keep_flowing_and_nobody_leaves_them) {
 TEST(a_crowd_that_cannot_be_made_is_refused_before_any_work) {
     for (size_t i = 0; throng_builtin_name(i); i++) {
         ThrongError error;
-        const Launch huge = {throng_builtin_name(i), "scenario.agents=900M",
+        const Launch huge = {throng_builtin_name(i), "scenario.agents=500M",
                              .memory_limit = 1 << 30};
         CHECK_REFUSED(try_launch(huge, &error), error, "GB of memory");
         assert_int_equal(error.status, THRONG_OUT_OF_MEMORY);
