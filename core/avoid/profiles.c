@@ -73,9 +73,13 @@ void thr_profile_row(const ProfileJob *job, uint32_t row) {
     const float z = control_value(job, CONTROL_Z, row);
     const float half = control_value(job, CONTROL_HALF_HEIGHT, row) + 0.5F * job->height_margin;
     const float yield = 1 - control_value(job, CONTROL_WEIGHT, row);
-    job->profiles->presences[row] = (Presence){
-        z - half, z + half, enabled || lingers ? control_bits(job, CONTROL_GROUP, row) : 0,
-        job->own_ranges ? control_value(job, CONTROL_RANGE, row) : job->range};
+    const uint32_t group = control_bits(job, CONTROL_GROUP, row);
+    if (group & (group - 1)) {
+        thr_note_overlapping_groups(job->profiles);
+    }
+    job->profiles->presences[row] =
+        (Presence){z - half, z + half, enabled || lingers ? group : 0,
+                   job->own_ranges ? control_value(job, CONTROL_RANGE, row) : job->range};
     job->profiles->stances[row] =
         (Stance){enabled && !forced && yield > 0 ? control_bits(job, CONTROL_AVOID, row) : 0,
                  control_bits(job, CONTROL_IGNORE, row), yield};

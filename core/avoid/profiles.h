@@ -5,6 +5,8 @@
 #include "avoid/controls.h"
 #include "space/nearest_filter.h"
 
+#include <stdatomic.h>
+
 // What is left of a timer within this share of a step is rounding.
 #define TIMER_SLACK 0x1p-6F
 
@@ -16,6 +18,7 @@ static inline float thr_count_down(float seconds, float dt) {
 typedef struct Profiles {
     Presence *presences; // both are NULL until a control says who avoids whom
     Stance *stances;
+    atomic_bool groups_overlap; // some agent has been in several groups at once
     uint32_t capacity;
     Block block;
 } Profiles;
@@ -28,7 +31,7 @@ bool thr_profiles_prepare(Profiles *profiles, BodyStore *store, int first,
 // The stage between a sort and the first search. It also counts down the timers that others'
 // searches depend on, which no later stage could do without a race.
 typedef struct ProfileJob {
-    const Profiles *profiles;
+    Profiles *profiles;
     Word *const *columns; // from the first control on
     uint32_t count;
     int workers;
@@ -49,6 +52,13 @@ extern const ProfileKernels thr_profile_kernels_reference, thr_profile_kernels_s
 
 // A worker's rows, which start on a chunk. Worker 0 also gets the profile of "nobody" to write.
 Span thr_profile_rows(const ProfileJob *job, int worker);
+
+// Stores only once, so that the workers go on sharing the line.
+static inline void thr_note_overlapping_groups(Profiles *profiles) {
+    if (!atomic_load_explicit(&profiles->groups_overlap, memory_order_relaxed)) {
+        atomic_store_explicit(&profiles->groups_overlap, true, memory_order_relaxed);
+    }
+}
 
 void thr_profile_row(const ProfileJob *job, uint32_t row);
 

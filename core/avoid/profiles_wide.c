@@ -21,6 +21,11 @@ WIDE_INLINE WideMask run_timer(const ProfileJob *job, ControlColumn column, uint
     return running;
 }
 
+WIDE_INLINE WideInt without_lowest_bit(WideInt bits) {
+    typedef uint32_t WideBits __attribute__((vector_size(sizeof(WideInt))));
+    return bits & (WideInt)((WideBits)bits - 1);
+}
+
 // A record of four fields for each lane. Loading records transposes them, and so does loading the
 // fields' quarters as if they were records.
 WIDE_INLINE void store_records(void *to, const WideFloat fields[4]) {
@@ -44,6 +49,7 @@ static void WIDE_NAME(profile_stage)(void *context, int worker) {
     const ProfileJob *job = context;
     const Span rows = thr_profile_rows(job, worker);
     const WideFloat zero = wide_splat(0);
+    WideInt further_groups = {0};
     uint32_t row = rows.begin;
     for (; row + WIDE_LANES <= rows.end; row += WIDE_LANES) {
         const WideMask enabled = wide_less(control_value(job, CONTROL_LINGER, row), zero);
@@ -54,15 +60,19 @@ static void WIDE_NAME(profile_stage)(void *context, int worker) {
             control_value(job, CONTROL_HALF_HEIGHT, row) + 0.5F * job->height_margin;
         const WideFloat yield = 1 - control_value(job, CONTROL_WEIGHT, row);
         const WideMask yields = wide_and(wide_and_not(enabled, forced), wide_less(zero, yield));
-        const WideFloat presence[4] = {
-            z - half, z + half,
-            (WideFloat)wide_keep_int(present, control_bits(job, CONTROL_GROUP, row)),
-            job->own_ranges ? control_value(job, CONTROL_RANGE, row) : wide_splat(job->range)};
+        const WideInt group = control_bits(job, CONTROL_GROUP, row);
+        further_groups |= without_lowest_bit(group);
+        const WideFloat presence[4] = {z - half, z + half, (WideFloat)wide_keep_int(present, group),
+                                       job->own_ranges ? control_value(job, CONTROL_RANGE, row)
+                                                       : wide_splat(job->range)};
         const WideFloat stance[4] = {
             (WideFloat)wide_keep_int(yields, control_bits(job, CONTROL_AVOID, row)),
             control_value(job, CONTROL_IGNORE, row), yield, zero};
         store_records(job->profiles->presences + row, presence);
         store_records(job->profiles->stances + row, stance);
+    }
+    if (wide_any(wide_and_not(wide_first_lanes(WIDE_LANES), wide_is_zero(further_groups)))) {
+        thr_note_overlapping_groups(job->profiles);
     }
     for (; row < rows.end; row++) {
         thr_profile_row(job, row);

@@ -11,6 +11,8 @@ enum {
 
 // A row a little higher than the usual search keeps nearly every search to three rows.
 #define ROW_HEIGHT_PER_REACH 1.25F
+// Under controls a block's searches differ more in reach, and the farthest decides.
+#define ROW_HEIGHT_PER_FILTERED_REACH 1.4F
 // Changing the height moves everyone to another row, so small drifts are let be.
 #define ROW_HEIGHT_DRIFT 0.04F
 
@@ -205,7 +207,8 @@ static CrowdStep describe_step(const Crowd *crowd, float dt, uint64_t number) {
                         def.neighbor_radius > 0 || has_own_ranges(crowd) ? def.max_neighbors : 0,
                     .reach = store_floats(store, WALKER_REACH),
                     .presences = crowd->profiles.presences,
-                    .stances = crowd->profiles.stances},
+                    .stances = crowd->profiles.stances,
+                    .groups_overlap = &crowd->profiles.groups_overlap},
         .id = store_ints(store, WALKER_ID),
         .radius = store_floats(store, WALKER_RADIUS),
         .speed = store_floats(store, WALKER_SPEED),
@@ -229,7 +232,9 @@ static float row_height_for(const Crowd *crowd, float reach) {
     float widest = has_own_ranges(crowd)
                        ? INFINITY
                        : crowd->world->crowd.neighbor_radius * THR_RANGE_MARGIN * THR_RANGE_MARGIN;
-    return thr_max(thr_min(ROW_HEIGHT_PER_REACH * reach, widest), 2 * crowd->least_radius);
+    const float per_reach =
+        crowd->profiles.stances ? ROW_HEIGHT_PER_FILTERED_REACH : ROW_HEIGHT_PER_REACH;
+    return thr_max(thr_min(per_reach * reach, widest), 2 * crowd->least_radius);
 }
 
 static float row_height(Crowd *crowd) {

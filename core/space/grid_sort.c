@@ -190,49 +190,62 @@ static const uint64_t *sort_strip(uint64_t *entries, uint64_t *spare, uint32_t c
 typedef uint32_t FourWords __attribute__((vector_size(16), aligned(4), may_alias));
 
 enum {
-    // More columns than the first are more streams than the hardware follows, so all but the second
-    // then go one at a time.
-    MOST_ABREAST = 12,
-    FEW_ABREAST = 4
+    ROWS_AT_ONCE = 8,
+    // The columns are more streams than the hardware follows, so each is prefetched: so many rows
+    // ahead, which for reading takes in those who come from the next strip.
+    READ_AHEAD = 1024,
+    WRITE_AHEAD = 128,
 };
 
-static void gather_column(const Word *words, Word *into, const uint64_t *sorted, Span strip) {
-    size_t to = strip.begin;
-    for (; to + 4 <= strip.end; to += 4, sorted += 4) {
-        *(FourWords *)(into + to) =
-            (FourWords){words[(uint32_t)sorted[0]], words[(uint32_t)sorted[1]],
-                        words[(uint32_t)sorted[2]], words[(uint32_t)sorted[3]]};
-    }
-    for (; to < strip.end; to++, sorted++) {
-        into[to] = words[(uint32_t)*sorted];
-    }
+static inline void prefetch(const void *address) {
+    __builtin_prefetch(address, 0, 2); // into the second cache
 }
 
-// The columns advance together, which keeps the hardware's prefetch steady.
-static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip) {
+static inline FourWords four_keys(const uint64_t entries[4]) {
+    return (FourWords){key_of(entries[0]), key_of(entries[1]), key_of(entries[2]),
+                       key_of(entries[3])};
+}
+
+static inline FourWords four_of(const Word *words, const size_t from[4]) {
+    return (FourWords){words[from[0]], words[from[1]], words[from[2]], words[from[3]]};
+}
+
+// The columns advance together, and so share the loads of the indices. Rows from `band_end` on are
+// another worker's, and are not prefetched.
+static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip, uint32_t band_end) {
     const GridInput *input = &grid->input;
     const Word *x = (const Word *)input->x, *y = (const Word *)input->y;
     const Word *vx = (const Word *)input->vx, *vy = (const Word *)input->vy;
-    const int carried = input->carried > MOST_ABREAST ? FEW_ABREAST : input->carried;
-    for (int column = carried; column < input->carried; column++) {
-        gather_column(input->from[column], input->to[column], sorted, strip);
-    }
+    const int carried = input->carried;
     FourWords *bodies = (FourWords *)grid->bodies;
     uint32_t *keys = grid->keys;
     size_t to = strip.begin;
-    for (; to + 4 <= strip.end; to += 4, sorted += 4) {
-        const size_t from[4] = {(uint32_t)sorted[0], (uint32_t)sorted[1], (uint32_t)sorted[2],
-                                (uint32_t)sorted[3]};
-        *(FourWords *)(keys + to) =
-            (FourWords){key_of(sorted[0]), key_of(sorted[1]), key_of(sorted[2]), key_of(sorted[3])};
-#pragma GCC unroll 4
-        for (size_t i = 0; i < 4; i++) {
+    for (; to + ROWS_AT_ONCE <= strip.end; to += ROWS_AT_ONCE, sorted += ROWS_AT_ONCE) {
+        size_t from[ROWS_AT_ONCE];
+        const size_t read = thr_min_u32((uint32_t)to + READ_AHEAD, band_end - ROWS_AT_ONCE);
+        const size_t written = thr_min_u32((uint32_t)to + WRITE_AHEAD, band_end - ROWS_AT_ONCE);
+        prefetch(x + read);
+        prefetch(y + read);
+        prefetch(vx + read);
+        prefetch(vy + read);
+        prefetch(keys + written);
+        prefetch(bodies + written);
+        prefetch(bodies + written + ROWS_AT_ONCE / 2);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
+            from[i] = (uint32_t)sorted[i];
             bodies[to + i] = (FourWords){x[from[i]], y[from[i]], vx[from[i]], vy[from[i]]};
         }
+        *(FourWords *)(keys + to) = four_keys(sorted);
+        *(FourWords *)(keys + to + 4) = four_keys(sorted + 4);
         for (int column = 0; column < carried; column++) {
             const Word *words = input->from[column];
-            *(FourWords *)(input->to[column] + to) =
-                (FourWords){words[from[0]], words[from[1]], words[from[2]], words[from[3]]};
+            Word *into = input->to[column];
+            prefetch(words + read);
+            prefetch(into + written);
+            const FourWords first = four_of(words, from), second = four_of(words, from + 4);
+            *(FourWords *)(into + to) = first;
+            *(FourWords *)(into + to + 4) = second;
         }
     }
     for (; to < strip.end; to++, sorted++) {
@@ -274,7 +287,7 @@ void thr_grid_sort_stage(void *context, int worker) {
             uint64_t *spare =
                 count <= GRID_LOCAL_ENTRIES ? own->entries : grid->spare_entries + begin;
             gather_strip(grid, sort_strip(grid->entries + begin, spare, count, own->counters),
-                         (Span){begin, end});
+                         (Span){begin, end}, band_cursors[cursor_count - 1]);
         }
         begin = end;
     }

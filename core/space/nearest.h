@@ -6,6 +6,8 @@
 #include "space/nearest_filter.h"
 #include "throng/crowd.h"
 
+#include <stdatomic.h>
+
 typedef struct NearestQuery {
     const Grid *grid;
     const uint32_t *ids; // in the grid's order
@@ -17,6 +19,7 @@ typedef struct NearestQuery {
     // Both or neither. With them each body has a radius of its own, and sees only those it heeds.
     const Presence *presences;
     const Stance *stances;
+    const atomic_bool *groups_overlap; // with them: whether some presence is in several groups
 } NearestQuery;
 
 static inline float nearest_range(const NearestQuery *query, uint32_t self) {

@@ -50,13 +50,15 @@ typedef int32_t CellBox __attribute__((vector_size(16)));
 
 typedef struct SearchBlock {
     WideVec2 position;
-    WideFloat range;  // asked of the box; once ranked, needed of it
+    WideFloat range;  // asked of the box
+    WideFloat needed; // of it, once ranked
     WideFloat radius; // 0 in a lane that looks for nobody
     CellBox box;
     uint32_t first, lanes;
     uint32_t rows;
     Span runs[SEGMENTS];
     bool listed; // false when the box holds more than the tags can name
+    bool sufficed;
     uint32_t groups;
     uint32_t segment_start[SEGMENTS];
     uint32_t group_body[SEGMENTS * GROUPS_PER_SEGMENT], group_tag[SEGMENTS * GROUPS_PER_SEGMENT];
@@ -78,9 +80,8 @@ typedef struct Search {
 } Search;
 
 // The cells that hold everything within range of each lane: grid_column and grid_row, four at once.
-WIDE_INLINE CellBox cells_around(const Search *search, const SearchBlock *block) {
-    WideVec2 at = block->position;
-    WideFloat wider = block->range * THR_RANGE_MARGIN;
+WIDE_INLINE CellBox cells_around(const Search *search, WideVec2 at, WideFloat range) {
+    WideFloat wider = range * THR_RANGE_MARGIN;
     Quad edges = wide_least_of_four(at.x - wider, at.y - wider, -at.x - wider, -at.y - wider) *
                  (Quad){1, 1, -1, -1};
     return __builtin_convertvector(quad_clamp((edges - search->corner) * search->cells_per_metre,
@@ -101,6 +102,7 @@ WIDE_INLINE void open_filter(const NearestQuery *query, SearchBlock *block) {
         wide_and(wide_first_lanes(block->lanes), wide_less(wide_splat(0), block->presence.range));
     block->stance.avoid = wide_keep_int(looks, block->stance.avoid);
     block->radius = wide_zero_where(wide_is_zero(block->stance.avoid), block->presence.range);
+    block->stance.avoid &= ~block->stance.ignore;
 }
 
 WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t first,
@@ -126,17 +128,17 @@ WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t f
         block->last_reach = reach;
     }
     block->range = wide_min(reach * REACH_GROWTH, block->radius);
-    block->box = cells_around(search, block);
+    block->box = cells_around(search, position, block->range);
 }
 
-WIDE_INLINE void find_runs(Search *search, SearchBlock *block) {
+WIDE_INLINE void find_runs(const Search *search, SearchBlock *block, Span last_runs[SEGMENTS]) {
     const Grid *grid = &search->grid;
     const uint32_t first_column = (uint32_t)block->box[0], first_row = (uint32_t)block->box[1];
     const uint32_t last_column = (uint32_t)block->box[2], last_row = (uint32_t)block->box[3];
     // Too many rows leave one more run than there are segments for.
     block->rows = thr_min_u32(last_row - first_row + 1, SEGMENTS);
     for (uint32_t i = 0, row = first_row; i < block->rows; i++, row++) {
-        Span *last = &search->lists->last_runs[row % SEGMENTS];
+        Span *last = &last_runs[row % SEGMENTS];
         block->runs[i] = *last = wide_grid_run(grid, *last, row, first_column, last_column);
     }
 }
@@ -171,10 +173,17 @@ WIDE_INLINE void list_candidates(const Grid *grid, SearchBlock *block) {
     block->listed = true;
 }
 
-WIDE_INLINE WideMask lanes_admit(WidePresence own, WideStance stance, const Presence *other) {
-    return wide_and(wide_stance_heeds(stance, wide_splat_int((int32_t)other->group)),
-                    wide_and(wide_less_equal(own.low, wide_splat(other->top)),
-                             wide_less_equal(wide_splat(other->low), own.top)));
+// The lanes that do not admit a candidate. `avoid` has lost the groups of `ignore`, which says all
+// about a candidate that is in one group at most.
+WIDE_INLINE WideMask lanes_pass_over(WidePresence own, WideStance stance, const Presence *other,
+                                     const bool groups_overlap) {
+    const WideInt group = wide_splat_int((int32_t)other->group);
+    const WideMask apart = wide_or(wide_less(wide_splat(other->top), own.low),
+                                   wide_less(own.top, wide_splat(other->low)));
+    const WideInt avoided =
+        groups_overlap ? wide_keep_int(wide_is_zero(group & stance.ignore), group & stance.avoid)
+                       : group & stance.avoid;
+    return wide_or(apart, wide_is_zero(avoided));
 }
 
 WIDE_INLINE WideFloat distance_squared_to(const Body *other, WideVec2 position) {
@@ -182,8 +191,9 @@ WIDE_INLINE WideFloat distance_squared_to(const Body *other, WideVec2 position) 
     return wide2_dot(offset, offset);
 }
 
-// A loop of its own: the filter and a batch of keys do not fit sixteen registers together.
-WIDE_INLINE void measure_admitted(const Search *search, const SearchBlock *block, WideInt *out) {
+// A loop of its own: with the keys' sorting, the chain of dependent operations is too long.
+WIDE_INLINE void measure_admitted(const Search *search, const SearchBlock *block,
+                                  const bool groups_overlap, WideInt *out) {
     const WideVec2 position = block->position;
     const WidePresence own = block->presence;
     const WideStance stance = block->stance;
@@ -194,8 +204,8 @@ WIDE_INLINE void measure_admitted(const Search *search, const SearchBlock *block
         WIDE_UNROLL
         for (size_t i = 0; i < GROUP; i++) {
             *out++ =
-                (WideInt)wide_select(lanes_admit(own, stance, presences + i),
-                                     distance_squared_to(others + i, position), wide_splat(UNSEEN));
+                (WideInt)wide_select(lanes_pass_over(own, stance, presences + i, groups_overlap),
+                                     wide_splat(UNSEEN), distance_squared_to(others + i, position));
         }
     }
 }
@@ -246,8 +256,8 @@ WIDE_INLINE void keep_smallest(const WideInt *start, const WideInt *keys, const 
 // False when someone nearer than a lane's last neighbour may stand outside the box.
 WIDE_INLINE bool box_sufficed(const Search *search, SearchBlock *block) {
     WideFloat last_squared = (WideFloat)(block->list[search->query.limit] | (TAGS - 1));
-    block->range = wide_min(wide_sqrt(last_squared), block->radius);
-    return box_holds(block->box, cells_around(search, block));
+    block->needed = wide_min(wide_sqrt(last_squared), block->radius);
+    return box_holds(block->box, cells_around(search, block->position, block->needed));
 }
 
 // Spare lanes write over the lists that follow, so blocks must close in order.
@@ -266,8 +276,8 @@ WIDE_INLINE void close_block(const Search *search, const SearchBlock *block) {
     // One that looks for nobody keeps its reach, so as not to shrink the grid's rows.
     const WideFloat reach =
         search->query.presences
-            ? wide_select(wide_less(wide_splat(0), block->radius), block->range, block->last_reach)
-            : block->range;
+            ? wide_select(wide_less(wide_splat(0), block->radius), block->needed, block->last_reach)
+            : block->needed;
     if (__builtin_expect(block->lanes == WIDE_LANES, 1)) {
         wide_store(search->query.reach + block->first, reach);
     } else {
@@ -306,7 +316,11 @@ static void WIDE_NAME(rank_blocks)(const Search *search, SearchBlock *blocks, in
         if (search->query.presences) {
             start_filtered_list(block, limit);
             start = block->list;
-            measure_admitted(search, block, keys);
+            if (atomic_load_explicit(search->query.groups_overlap, memory_order_relaxed)) {
+                measure_admitted(search, block, true, keys);
+            } else {
+                measure_admitted(search, block, false, keys);
+            }
             end = key_candidates(search, block, true, keys);
         } else {
             end = key_candidates(search, block, false, keys);
@@ -323,26 +337,33 @@ static void WIDE_NAME(rank_blocks)(const Search *search, SearchBlock *blocks, in
     }
 }
 
-// For bodies whose first box was too small or too full. The box grows, and the block halves, down
+WIDE_INLINE void rank_again(const Search *search, SearchBlock *block, Span last_runs[SEGMENTS]) {
+    find_runs(search, block, last_runs);
+    list_candidates(&search->grid, block);
+    WIDE_NAME(rank_blocks)(search, block, 1);
+    block->sufficed = box_sufficed(search, block);
+}
+
+// For a ranked block whose box was too small or too full. The box grows, and the block halves, down
 // to the exact search for a single body.
-static void WIDE_NAME(search_with_care)(Search *search, SearchBlock *block) {
+static void WIDE_NAME(search_with_care)(const Search *search, SearchBlock *block) {
+    // The lists' own hints have moved on, and the blocks to come need them there.
+    Span last_runs[SEGMENTS] = {0};
+    for (uint32_t i = 0; i < block->rows; i++) {
+        last_runs[((uint32_t)block->box[1] + i) % SEGMENTS] = block->runs[i];
+    }
     const uint32_t end = block->first + block->lanes;
-    for (uint32_t first = block->first, lanes = block->lanes; first < end;) {
-        open_block(search, block, first, lanes);
-        for (;;) {
-            find_runs(search, block);
-            list_candidates(&search->grid, block);
-            WideFloat doubled =
+    for (;; rank_again(search, block, last_runs)) {
+        const uint32_t first = block->first, next = first + block->lanes;
+        if (block->listed && !block->sufficed) {
+            const WideFloat doubled =
                 2 * wide_max(block->range, wide_splat(search->grid.shape.row_height));
-            WIDE_NAME(rank_blocks)(search, block, 1);
-            if (!block->listed || box_sufficed(search, block)) {
-                break;
-            }
-            block->range = wide_min(block->range, doubled);
-            block->box = cells_around(search, block);
+            block->range = wide_min(block->needed, doubled);
+            block->box = cells_around(search, block->position, block->range);
+            continue;
         }
-        if (!block->listed && lanes > 1) {
-            lanes /= 2;
+        if (!block->listed && block->lanes > 1) {
+            open_block(search, block, first, block->lanes / 2);
             continue;
         }
         if (block->listed) {
@@ -350,8 +371,10 @@ static void WIDE_NAME(search_with_care)(Search *search, SearchBlock *block) {
         } else {
             thr_nearest(&search->query, first, search->lists, first - search->chunk_begin);
         }
-        first += lanes;
-        lanes = end - first;
+        if (next == end) {
+            return;
+        }
+        open_block(search, block, next, end - next);
     }
 }
 
@@ -389,17 +412,17 @@ void WIDE_NAME(thr_nearest_chunk)(const NearestQuery *query, Span chunk, Neighbo
             first += lanes;
         }
         for (int i = 0; i < count; i++) {
-            find_runs(&search, &blocks[i]);
+            find_runs(&search, &blocks[i], lists->last_runs);
         }
         for (int i = 0; i < count; i++) {
             list_candidates(grid, &blocks[i]);
         }
         WIDE_NAME(rank_blocks)(&search, blocks, count);
         for (int i = 0; i < count; i++) {
-            blocks[i].listed &= box_sufficed(&search, &blocks[i]);
+            blocks[i].sufficed = box_sufficed(&search, &blocks[i]);
         }
         for (int i = 0; i < count; i++) {
-            if (__builtin_expect(blocks[i].listed, 1)) {
+            if (__builtin_expect(blocks[i].listed && blocks[i].sufficed, 1)) {
                 close_block(&search, &blocks[i]);
             } else {
                 WIDE_NAME(search_with_care)(&search, &blocks[i]);

@@ -40,6 +40,10 @@ static uint64_t run_case(uint32_t number, ThrongIsa isa, int threads) {
         if (number % 7 != 6) {
             walkers[i].avoidance = random_controls(&dice);
         }
+        // The search has a shorter filter for crowds in which nobody is in several groups.
+        if (number >= 3 * CROWD_SHAPES) {
+            walkers[i].avoidance.group &= 0U - walkers[i].avoidance.group;
+        }
     }
     ThrongWorld *world = world_of(def, walkers, WALKERS);
     add_wall(world, (ThrongWall){at[0].x - 9, at[0].y - 3, at[0].x + 9, at[0].y + 3});
@@ -65,11 +69,39 @@ static uint64_t run_case(uint32_t number, ThrongIsa isa, int threads) {
 }
 
 TEST(every_path_gives_the_same_bits) {
-    for (uint32_t number = 0; number < 3 * CROWD_SHAPES; number++) {
+    for (uint32_t number = 0; number < 4 * CROWD_SHAPES; number++) {
         const uint64_t expected = run_case(number, THRONG_ISA_REFERENCE, 1);
         FOR_EACH_TUNED_ISA(isa) {
             CHECK(run_case(number, isa, number % 8 == 1 ? 2 : 1) == expected, "case %u on %s",
                   number, throng_isa_name(isa));
+        }
+    }
+}
+
+// Wherever its row is: in a whole vector, or among the few that follow the last.
+TEST(one_walker_in_several_groups_is_ignored_for_either) {
+    enum {
+        COUNT = 19
+    };
+    for (int odd = 0; odd < COUNT; odd++) {
+        ThrongWalker walkers[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            walkers[i] = heading_for(0.7F * (float)i, 0, i % 2 ? -50 : 50, 1);
+            walkers[i].avoidance = throng_default_avoidance(3);
+            walkers[i].avoidance.group = i == odd ? 3 : 1;
+            walkers[i].avoidance.ignore = 2;
+        }
+        ThrongWorldDef def = throng_default_world_def();
+        def.threads = 1;
+        def.isa = THRONG_ISA_REFERENCE;
+        ThrongWorld *reference = world_of(def, walkers, COUNT);
+        run_steps(reference, TEST_DT, 2);
+        const uint64_t expected = final_checksum(reference);
+        FOR_EACH_TUNED_ISA(isa) {
+            def.isa = isa;
+            ThrongWorld *world = world_of(def, walkers, COUNT);
+            run_steps(world, TEST_DT, 2);
+            CHECK(final_checksum(world) == expected, "walker %d on %s", odd, throng_isa_name(isa));
         }
     }
 }
@@ -102,5 +134,7 @@ TEST(a_snapshot_keeps_the_controls_and_their_timers) {
     throng_snapshot_destroy(snapshot);
 }
 
-RUN_TESTS(CASE(every_path_gives_the_same_bits), CASE(columns_of_usual_values_change_nothing),
+RUN_TESTS(CASE(every_path_gives_the_same_bits),
+          CASE(one_walker_in_several_groups_is_ignored_for_either),
+          CASE(columns_of_usual_values_change_nothing),
           CASE(a_snapshot_keeps_the_controls_and_their_timers))
