@@ -190,29 +190,38 @@ static const uint64_t *sort_strip(uint64_t *entries, uint64_t *spare, uint32_t c
 typedef uint32_t FourWords __attribute__((vector_size(16), aligned(4), may_alias));
 
 enum {
-    ROWS_AT_ONCE = 8,
-    // The columns are more streams than the hardware follows, so each is prefetched: so many rows
-    // ahead, which for reading takes in those who come from the next strip.
+    // More columns than this are more streams than the hardware follows. They are then prefetched
+    // so many rows ahead, which for reading takes in those who come from the next strip.
+    MOST_FOLLOWED = 12,
     READ_AHEAD = 1024,
     WRITE_AHEAD = 128,
+    ROWS_AT_ONCE = 8,
 };
 
 static inline void prefetch(const void *address) {
     __builtin_prefetch(address, 0, 2); // into the second cache
 }
 
-static inline FourWords four_keys(const uint64_t entries[4]) {
-    return (FourWords){key_of(entries[0]), key_of(entries[1]), key_of(entries[2]),
-                       key_of(entries[3])};
-}
-
 static inline FourWords four_of(const Word *words, const size_t from[4]) {
     return (FourWords){words[from[0]], words[from[1]], words[from[2]], words[from[3]]};
 }
 
-// The columns advance together, and so share the loads of the indices. Rows from `band_end` on are
-// another worker's, and are not prefetched.
-static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip, uint32_t band_end) {
+static inline void gather_singly(const Grid *grid, const uint64_t *sorted, Span rows, int carried) {
+    const GridInput *input = &grid->input;
+    for (size_t to = rows.begin; to < rows.end; to++, sorted++) {
+        const size_t from = (uint32_t)*sorted;
+        grid->keys[to] = key_of(*sorted);
+        grid->bodies[to] =
+            (Body){{input->x[from], input->y[from]}, {input->vx[from], input->vy[from]}};
+        for (int column = 0; column < carried; column++) {
+            input->to[column][to] = input->from[column][from];
+        }
+    }
+}
+
+// Rows from `band_end` on are another worker's, and are not prefetched.
+__attribute__((noinline)) static void gather_prefetching(const Grid *grid, const uint64_t *sorted,
+                                                         Span strip, uint32_t band_end) {
     const GridInput *input = &grid->input;
     const Word *x = (const Word *)input->x, *y = (const Word *)input->y;
     const Word *vx = (const Word *)input->vx, *vy = (const Word *)input->vy;
@@ -221,7 +230,6 @@ static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip, u
     uint32_t *keys = grid->keys;
     size_t to = strip.begin;
     for (; to + ROWS_AT_ONCE <= strip.end; to += ROWS_AT_ONCE, sorted += ROWS_AT_ONCE) {
-        size_t from[ROWS_AT_ONCE];
         const size_t read = thr_min_u32((uint32_t)to + READ_AHEAD, band_end - ROWS_AT_ONCE);
         const size_t written = thr_min_u32((uint32_t)to + WRITE_AHEAD, band_end - ROWS_AT_ONCE);
         prefetch(x + read);
@@ -231,13 +239,13 @@ static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip, u
         prefetch(keys + written);
         prefetch(bodies + written);
         prefetch(bodies + written + ROWS_AT_ONCE / 2);
+        size_t from[ROWS_AT_ONCE];
 #pragma GCC unroll 8
         for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
             from[i] = (uint32_t)sorted[i];
+            keys[to + i] = key_of(sorted[i]);
             bodies[to + i] = (FourWords){x[from[i]], y[from[i]], vx[from[i]], vy[from[i]]};
         }
-        *(FourWords *)(keys + to) = four_keys(sorted);
-        *(FourWords *)(keys + to + 4) = four_keys(sorted + 4);
         for (int column = 0; column < carried; column++) {
             const Word *words = input->from[column];
             Word *into = input->to[column];
@@ -248,14 +256,33 @@ static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip, u
             *(FourWords *)(into + to + 4) = second;
         }
     }
-    for (; to < strip.end; to++, sorted++) {
-        const size_t from = (uint32_t)*sorted;
-        keys[to] = key_of(*sorted);
-        bodies[to] = (FourWords){x[from], y[from], vx[from], vy[from]};
+    gather_singly(grid, sorted, (Span){(uint32_t)to, strip.end}, carried);
+}
+
+// The columns advance together, which keeps the hardware's prefetch steady.
+static void gather_strip(const Grid *grid, const uint64_t *sorted, Span strip) {
+    const GridInput *input = &grid->input;
+    const Word *x = (const Word *)input->x, *y = (const Word *)input->y;
+    const Word *vx = (const Word *)input->vx, *vy = (const Word *)input->vy;
+    // The bound lets the loop over the columns unroll.
+    const int carried = input->carried < MOST_FOLLOWED ? input->carried : MOST_FOLLOWED;
+    FourWords *bodies = (FourWords *)grid->bodies;
+    uint32_t *keys = grid->keys;
+    size_t to = strip.begin;
+    for (; to + 4 <= strip.end; to += 4, sorted += 4) {
+        const size_t from[4] = {(uint32_t)sorted[0], (uint32_t)sorted[1], (uint32_t)sorted[2],
+                                (uint32_t)sorted[3]};
+        *(FourWords *)(keys + to) =
+            (FourWords){key_of(sorted[0]), key_of(sorted[1]), key_of(sorted[2]), key_of(sorted[3])};
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) {
+            bodies[to + i] = (FourWords){x[from[i]], y[from[i]], vx[from[i]], vy[from[i]]};
+        }
         for (int column = 0; column < carried; column++) {
-            input->to[column][to] = input->from[column][from];
+            *(FourWords *)(input->to[column] + to) = four_of(input->from[column], from);
         }
     }
+    gather_singly(grid, sorted, (Span){(uint32_t)to, strip.end}, carried);
 }
 
 void thr_grid_sort_stage(void *context, int worker) {
@@ -286,8 +313,13 @@ void thr_grid_sort_stage(void *context, int worker) {
             uint32_t count = end - begin;
             uint64_t *spare =
                 count <= GRID_LOCAL_ENTRIES ? own->entries : grid->spare_entries + begin;
-            gather_strip(grid, sort_strip(grid->entries + begin, spare, count, own->counters),
-                         (Span){begin, end}, band_cursors[cursor_count - 1]);
+            const uint64_t *sorted = sort_strip(grid->entries + begin, spare, count, own->counters);
+            if (grid->input.carried > MOST_FOLLOWED) {
+                gather_prefetching(grid, sorted, (Span){begin, end},
+                                   band_cursors[cursor_count - 1]);
+            } else {
+                gather_strip(grid, sorted, (Span){begin, end});
+            }
         }
         begin = end;
     }
