@@ -5,9 +5,9 @@
 #include "base/clock.h"
 #include "base/team.h"
 
-// Reading the clock around every chunk's phases would cost a percent.
+// Reading the clock around the phases of every chunk of ghosts would cost several percent.
 enum {
-    CHUNKS_PER_TIMING = 4
+    CHUNKS_PER_TIMING = 8
 };
 
 // One worker's, for one stage; or a sum of such, which starts zeroed.
