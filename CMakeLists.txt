@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.18)
 project(throng VERSION 0.1.0 LANGUAGES C CXX)
 
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
-option(THRONG_SANITIZE "Build under AddressSanitizer and UBSan, with the C library's allocator" OFF)
+set(THRONG_SANITIZE OFF CACHE STRING
+    "ON for AddressSanitizer and UBSan, or `thread` for ThreadSanitizer; with the C library's allocator")
 option(THRONG_TESTS "Build the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -24,7 +25,13 @@ add_compile_options(-g -fno-omit-frame-pointer
 if(THRONG_WERROR)
     add_compile_options(-Werror)
 endif()
-if(THRONG_SANITIZE)
+if(THRONG_SANITIZE STREQUAL "thread")
+    if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
+        message(FATAL_ERROR "ThreadSanitizer sees the barriers of clang's OpenMP alone; set CC=clang CXX=clang++")
+    endif()
+    add_compile_options(-fsanitize=thread -O1 -g1)
+    add_link_options(-fsanitize=thread)
+elseif(THRONG_SANITIZE)
     # Optimising instrumented code takes far longer than running the tests on it.
     add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -O1 -g1)
     add_link_options(-fsanitize=address,undefined)

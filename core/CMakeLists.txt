@@ -47,6 +47,9 @@ if(THRONG_X86_64)
     throng_add_kernels(throng_avx512 AVX512 -mavx512f -mpopcnt)
     target_sources(throng_core PRIVATE $<TARGET_OBJECTS:throng_sse2> $<TARGET_OBJECTS:throng_avx2>
                                        $<TARGET_OBJECTS:throng_avx512>)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    throng_add_kernels(throng_neon NEON)
+    target_sources(throng_core PRIVATE $<TARGET_OBJECTS:throng_neon>)
 endif()
 
 add_subdirectory(scenario)

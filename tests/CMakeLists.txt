@@ -13,7 +13,9 @@ target_link_libraries(throng_test_support PUBLIC
 # Where the CPU lacks AVX-512, the unit tests still run its kernels, on SIMDe's intrinsics: these
 # objects come before the library's own, and the wrapper says that the CPU has it.
 include(CheckCSourceRuns)
-check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512f\"); }" CPU_HAS_AVX512)
+if(THRONG_X86_64)
+    check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512f\"); }" CPU_HAS_AVX512)
+endif()
 if(THRONG_X86_64 AND NOT CPU_HAS_AVX512 AND NOT THRONG_SANITIZE)
     find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h REQUIRED)
     throng_add_kernels(throng_emulated AVX512)

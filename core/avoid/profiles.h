@@ -3,6 +3,7 @@
 #define THRONG_AVOID_PROFILES_H
 
 #include "avoid/controls.h"
+#include "base/dispatch.h"
 #include "space/nearest_filter.h"
 
 #include <stdatomic.h>
@@ -47,8 +48,7 @@ typedef struct ProfileKernels {
     StageWork *stage;
 } ProfileKernels;
 
-extern const ProfileKernels thr_profile_kernels_reference, thr_profile_kernels_sse2,
-    thr_profile_kernels_avx2, thr_profile_kernels_avx512;
+THR_DECLARE_KERNELS(ProfileKernels, thr_profile_kernels);
 
 // A worker's rows, which start on a chunk. Worker 0 also gets the profile of "nobody" to write.
 Span thr_profile_rows(const ProfileJob *job, int worker);

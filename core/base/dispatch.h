@@ -4,6 +4,14 @@
 
 #include "throng/base.h"
 
+#define THR_DECLARE_KERNELS(Type, table)                                                           \
+    extern const Type table##_reference, table##_sse2, table##_avx2, table##_avx512, table##_neon
+
+// Big-endian Arm, where lanes and bytes lie otherwise, takes the reference path.
+#ifdef __AARCH64EL__
+#define THR_HAS_NEON
+#endif
+
 // The address of <table>_reference, or of <table>_<set> where this build has that set.
 #ifdef __x86_64__
 #define THR_KERNELS_FOR(table, isa)                                                                \
@@ -11,6 +19,8 @@
      : (isa) == THRONG_ISA_AVX2 ? &table##_avx2                                                    \
      : (isa) == THRONG_ISA_SSE2 ? &table##_sse2                                                    \
                                 : &table##_reference)
+#elif defined(THR_HAS_NEON)
+#define THR_KERNELS_FOR(table, isa) ((isa) == THRONG_ISA_NEON ? &table##_neon : &table##_reference)
 #else
 #define THR_KERNELS_FOR(table, isa) ((void)(isa), &table##_reference)
 #endif

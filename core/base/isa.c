@@ -1,5 +1,5 @@
 // Compiled with no instruction-set flags: this runs before anything is known of the CPU.
-#include "throng/base.h"
+#include "base/dispatch.h"
 
 const char *throng_isa_name(ThrongIsa isa) {
     static const char *const names[THRONG_ISA_COUNT] = {"auto", "reference", "sse2",
@@ -13,6 +13,8 @@ bool throng_isa_available(ThrongIsa isa) {
     case THRONG_ISA_REFERENCE:
 #ifdef __x86_64__
     case THRONG_ISA_SSE2:
+#elif defined(THR_HAS_NEON)
+    case THRONG_ISA_NEON:
 #endif
         return true;
 #ifdef __x86_64__

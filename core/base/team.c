@@ -1,41 +1,10 @@
 #include "base/team.h"
 
 #include "base/clock.h"
+#include "base/float_mode.h"
 
-#include <fenv.h>
 #include <omp.h>
 #include <string.h>
-
-// A host may have set flush-to-zero or another rounding, and either would change the results.
-#ifdef __x86_64__
-#include <xmmintrin.h>
-
-typedef unsigned FloatMode;
-
-static FloatMode enter_default_float_mode(void) {
-    const unsigned nearest_with_denormals = 0x1F80;
-    FloatMode before = _mm_getcsr();
-    _mm_setcsr(nearest_with_denormals);
-    return before;
-}
-
-static void restore_float_mode(const FloatMode *mode) {
-    _mm_setcsr(*mode);
-}
-#else
-typedef fenv_t FloatMode;
-
-static FloatMode enter_default_float_mode(void) {
-    FloatMode before;
-    (void)fegetenv(&before);
-    (void)fesetenv(FE_DFL_ENV);
-    return before;
-}
-
-static void restore_float_mode(const FloatMode *mode) {
-    (void)fesetenv(mode);
-}
-#endif
 
 static void work_on(const Team *team, const Stage *stage, int worker) {
     thr_probe_lap(team->probe, worker, THRONG_PHASE_SERIAL);

@@ -14,8 +14,10 @@
 //   wide_load_records(base, index, out)   record base[index[lane]] of four floats into four vectors
 //   wide_lookup(table, index)        table[index mod 8]
 //   wide_packing(bits), wide_pack    the lanes of `bits` moved to the front, in order
-//   wide_least_of_four(a, b, c, d)   the least lane of each, as a Quad
+//   wide_least_of_four(a, b, c, d)   the least lane of each, as a Quad; no lane is NaN, and a zero
+//                                    comes with either sign
 //   quad_clamp
+// One that defines WIDE_HAS_REDUCTIONS gives wide_any and wide_sum_int too.
 #ifndef THRONG_BASE_WIDE_H
 #define THRONG_BASE_WIDE_H
 
@@ -39,6 +41,8 @@ typedef float Quad __attribute__((vector_size(16)));
 #include "base/wide_avx2.h"
 #elif defined(THRONG_WIDE_SSE2)
 #include "base/wide_sse2.h"
+#elif defined(THRONG_WIDE_NEON)
+#include "base/wide_neon.h"
 #else
 #error "compile this file once per instruction set, with THRONG_WIDE_<set> defined"
 #endif
@@ -100,9 +104,19 @@ WIDE_INLINE WideMask wide_first_lanes(uint32_t count) {
     return wide_int_less(wide_lane_numbers(), wide_splat_int((int32_t)count));
 }
 
+#ifndef WIDE_HAS_REDUCTIONS
 WIDE_INLINE bool wide_any(WideMask mask) {
     return wide_bits(mask) != 0;
 }
+
+WIDE_INLINE int64_t wide_sum_int(WideInt value) {
+    int64_t sum = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        sum += value[lane];
+    }
+    return sum;
+}
+#endif
 
 // Takes the lowest lane out of a result of wide_bits.
 WIDE_INLINE uint32_t wide_take_lane(unsigned *bits) {
@@ -156,14 +170,6 @@ WIDE_INLINE WideFloat wide_clamp(WideFloat value, float low, float high) {
 // Toward zero. CPUs disagree on values that do not fit, so clamp first.
 WIDE_INLINE WideInt wide_truncate(WideFloat value) {
     return __builtin_convertvector(value, WideInt);
-}
-
-WIDE_INLINE int64_t wide_sum_int(WideInt value) {
-    int64_t sum = 0;
-    for (int lane = 0; lane < WIDE_LANES; lane++) {
-        sum += value[lane];
-    }
-    return sum;
 }
 
 typedef struct WideVec2 {

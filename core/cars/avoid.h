@@ -6,6 +6,7 @@
 #include "avoid/profiles.h"
 #include "avoid/solver.h"
 #include "avoid/views.h"
+#include "base/dispatch.h"
 #include "cars/step.h"
 #include "space/nearest.h"
 
@@ -43,8 +44,7 @@ typedef struct CarAvoidKernels {
     void (*solve)(const CarAvoidStep *step, Span cars, CarAvoidChunk *chunk);
 } CarAvoidKernels;
 
-extern const CarAvoidKernels thr_car_avoid_kernels_reference, thr_car_avoid_kernels_sse2,
-    thr_car_avoid_kernels_avx2, thr_car_avoid_kernels_avx512;
+THR_DECLARE_KERNELS(CarAvoidKernels, thr_car_avoid_kernels);
 
 typedef struct CarAvoidance {
     const CarAvoidKernels *kernels;

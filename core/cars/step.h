@@ -4,6 +4,7 @@
 #define THRONG_CARS_STEP_H
 
 #include "avoid/controls.h"
+#include "base/dispatch.h"
 #include "base/random.h"
 #include "cars/junctions.h"
 #include "space/body_store.h"
@@ -160,8 +161,7 @@ typedef struct CarKernels {
     CarKernel *rays, *move;
 } CarKernels;
 
-extern const CarKernels thr_car_kernels_reference, thr_car_kernels_sse2, thr_car_kernels_avx2,
-    thr_car_kernels_avx512;
+THR_DECLARE_KERNELS(CarKernels, thr_car_kernels);
 
 // All that fixes a car's six rays.
 typedef struct CarView {

@@ -5,6 +5,7 @@
 
 #include "avoid/profiles.h"
 #include "avoid/solver.h"
+#include "base/dispatch.h"
 #include "space/nearest.h"
 #include "space/terrain.h"
 
@@ -100,8 +101,7 @@ typedef struct CrowdKernels {
     ChunkKernel *move;
 } CrowdKernels;
 
-extern const CrowdKernels thr_crowd_kernels_reference, thr_crowd_kernels_sse2,
-    thr_crowd_kernels_avx2, thr_crowd_kernels_avx512;
+THR_DECLARE_KERNELS(CrowdKernels, thr_crowd_kernels);
 
 const CrowdKernels *thr_crowd_kernels_for(ThrongIsa isa);
 

@@ -48,6 +48,18 @@ static inline uint32_t estimate_between(const Bearings *a, const Bearings *b) {
     most = _mm_max_epi16(most, _mm_srli_si128(most, 4));
     return (uint32_t)_mm_extract_epi16(_mm_max_epi16(most, _mm_srli_si128(most, 2)), 0);
 }
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+
+static inline uint32_t estimate_between(const Bearings *a, const Bearings *b) {
+    int16x8_t most = vdupq_n_s16(0);
+    for (int i = 0; i < LANDMARKS; i += 8) {
+        const int16x8_t apart = vabdq_s16(vld1q_s16(&a->to[i]), vld1q_s16(&b->to[i]));
+        // The last element is the links.
+        most = vmaxq_s16(most, i + 8 > LANDMARKS ? vsetq_lane_s16(0, apart, 7) : apart);
+    }
+    return (uint32_t)vmaxvq_s16(most);
+}
 #else
 static inline uint32_t estimate_between(const Bearings *a, const Bearings *b) {
     uint32_t most = 0;

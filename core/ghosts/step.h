@@ -2,6 +2,7 @@
 #ifndef THRONG_GHOSTS_STEP_H
 #define THRONG_GHOSTS_STEP_H
 
+#include "base/dispatch.h"
 #include "ghosts/haunt.h"
 
 // A leg is a step, or an equal part of one, in which none but the dead go more than a tile. So a
@@ -22,8 +23,7 @@ typedef struct HauntKernels {
     LegPhase *touch; // states run out, and runners meet power tiles and ghosts
 } HauntKernels;
 
-extern const HauntKernels thr_haunt_kernels_reference, thr_haunt_kernels_sse2,
-    thr_haunt_kernels_avx2, thr_haunt_kernels_avx512;
+THR_DECLARE_KERNELS(HauntKernels, thr_haunt_kernels);
 
 static inline BlockScratch *scratch_at(const Leg *leg, uint32_t row) {
     return &leg->worker->scratch[(row - leg->rows.begin) / BLOCK_ROWS];

@@ -2,6 +2,7 @@
 #ifndef THRONG_SPACE_RAYS_H
 #define THRONG_SPACE_RAYS_H
 
+#include "base/dispatch.h"
 #include "space/grid.h"
 #include "space/ray_shapes.h"
 #include "throng/rays.h"
@@ -90,8 +91,7 @@ typedef struct RayKernels {
     void (*walls)(const Ray *ray, const Walls *walls, Span run, RayHit *best);
 } RayKernels;
 
-extern const RayKernels thr_ray_kernels_reference, thr_ray_kernels_sse2, thr_ray_kernels_avx2,
-    thr_ray_kernels_avx512;
+THR_DECLARE_KERNELS(RayKernels, thr_ray_kernels);
 
 RayHit thr_cast_ray(const RayScene *scene, const RayKernels *kernels, const Ray *ray);
 
