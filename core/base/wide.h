@@ -12,6 +12,7 @@
 //   wide_times_sign(value, sign)     the product, for a sign of -1, 0 or 1
 //   wide_key_min, wide_key_max       the fastest order of floats that are neither negative nor NaN
 //   wide_load_records(base, index, out)   record base[index[lane]] of four floats into four vectors
+//   wide_store_records(first, fields)     four vectors into consecutive records
 //   wide_lookup(table, index)        table[index mod 8]
 //   wide_packing(bits), wide_pack    the lanes of `bits` moved to the front, in order
 //   wide_least_of_four(a, b, c, d)   the least lane of each, as a Quad; no lane is NaN, and a zero
@@ -93,6 +94,15 @@ WIDE_INLINE WideFloat wide_gather(const float *column, const uint32_t *index) {
     return value;
 }
 
+WIDE_INLINE WideInt wide_gather_int(const uint32_t *column, const uint32_t *index) {
+    WideInt value = {0};
+    WIDE_UNROLL
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        value[lane] = (int32_t)column[index[lane]];
+    }
+    return value;
+}
+
 static const uint32_t WIDE_LANE_NUMBERS[16] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                8, 9, 10, 11, 12, 13, 14, 15};
 
@@ -107,6 +117,10 @@ WIDE_INLINE WideMask wide_first_lanes(uint32_t count) {
 #ifndef WIDE_HAS_REDUCTIONS
 WIDE_INLINE bool wide_any(WideMask mask) {
     return wide_bits(mask) != 0;
+}
+
+WIDE_INLINE WideFloat wide_to_float(WideInt value) {
+    return __builtin_convertvector(value, WideFloat);
 }
 
 WIDE_INLINE int64_t wide_sum_int(WideInt value) {

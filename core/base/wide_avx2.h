@@ -111,6 +111,22 @@ WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, Wide
     out[3] = _mm256_shuffle_ps(high01, high23, 0xEE);
 }
 
+WIDE_INLINE void wide_store_records(void *first, const WideFloat fields[4]) {
+    __m128 *records = first;
+    __m256 low01 = _mm256_unpacklo_ps(fields[0], fields[1]);
+    __m256 low23 = _mm256_unpacklo_ps(fields[2], fields[3]);
+    __m256 high01 = _mm256_unpackhi_ps(fields[0], fields[1]);
+    __m256 high23 = _mm256_unpackhi_ps(fields[2], fields[3]);
+    const __m256 row[4] = {
+        _mm256_shuffle_ps(low01, low23, 0x44), _mm256_shuffle_ps(low01, low23, 0xEE),
+        _mm256_shuffle_ps(high01, high23, 0x44), _mm256_shuffle_ps(high01, high23, 0xEE)};
+    WIDE_UNROLL
+    for (int i = 0; i < 4; i++) {
+        records[i] = _mm256_castps256_ps128(row[i]);
+        records[i + 4] = _mm256_extractf128_ps(row[i], 1);
+    }
+}
+
 WIDE_INLINE WideInt wide_lookup(const uint32_t table[8], WideInt index) {
     return (WideInt)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)table),
                                                 (__m256i)index);

@@ -113,6 +113,24 @@ WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, Wide
     out[3] = _mm512_shuffle_ps(high01, high23, 0xEE);
 }
 
+WIDE_INLINE void wide_store_records(void *first, const WideFloat fields[4]) {
+    __m128 *records = first;
+    __m512 low01 = _mm512_unpacklo_ps(fields[0], fields[1]);
+    __m512 low23 = _mm512_unpacklo_ps(fields[2], fields[3]);
+    __m512 high01 = _mm512_unpackhi_ps(fields[0], fields[1]);
+    __m512 high23 = _mm512_unpackhi_ps(fields[2], fields[3]);
+    const __m512 row[4] = {
+        _mm512_shuffle_ps(low01, low23, 0x44), _mm512_shuffle_ps(low01, low23, 0xEE),
+        _mm512_shuffle_ps(high01, high23, 0x44), _mm512_shuffle_ps(high01, high23, 0xEE)};
+    WIDE_UNROLL
+    for (int i = 0; i < 4; i++) {
+        records[i] = _mm512_castps512_ps128(row[i]);
+        records[i + 4] = _mm512_extractf32x4_ps(row[i], 1);
+        records[i + 8] = _mm512_extractf32x4_ps(row[i], 2);
+        records[i + 12] = _mm512_extractf32x4_ps(row[i], 3);
+    }
+}
+
 WIDE_INLINE WideInt wide_lookup(const uint32_t table[8], WideInt index) {
     __m512i twice = _mm512_broadcast_i64x4(_mm256_loadu_si256((const __m256i *)table));
     return (WideInt)_mm512_permutexvar_epi32((__m512i)index, twice);

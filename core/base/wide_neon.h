@@ -113,6 +113,11 @@ WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, Wide
     out[3] = vzip2q_f32(high02, high13);
 }
 
+WIDE_INLINE void wide_store_records(void *first, const WideFloat fields[4]) {
+    const float32x4x4_t all = {{fields[0], fields[1], fields[2], fields[3]}};
+    vst4q_f32(first, all);
+}
+
 // A table lookup goes by bytes: these are the numbers of a lane's four.
 #define NEON_BYTES_OF(lane) (0x04040404U * (lane) + 0x03020100U)
 

@@ -99,6 +99,15 @@ WIDE_INLINE void wide_load_records(const void *base, const uint32_t *index, Wide
     out[3] = d;
 }
 
+WIDE_INLINE void wide_store_records(void *first, const WideFloat fields[4]) {
+    __m128 *records = first, a = fields[0], b = fields[1], c = fields[2], d = fields[3];
+    _MM_TRANSPOSE4_PS(a, b, c, d);
+    records[0] = a;
+    records[1] = b;
+    records[2] = c;
+    records[3] = d;
+}
+
 WIDE_INLINE WideInt wide_lookup(const uint32_t table[8], WideInt index) {
     return (WideInt){(int32_t)table[index[0] & 7], (int32_t)table[index[1] & 7],
                      (int32_t)table[index[2] & 7], (int32_t)table[index[3] & 7]};
