@@ -1,27 +1,48 @@
 cmake_minimum_required(VERSION 3.18)
-project(throng VERSION 0.1.0 LANGUAGES C CXX)
+project(throng VERSION 0.1.0 DESCRIPTION "A multi-threaded crowd and traffic benchmark" LANGUAGES C)
 
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
 set(THRONG_SANITIZE OFF CACHE STRING
     "ON for AddressSanitizer and UBSan, or `thread` for ThreadSanitizer; with the C library's allocator")
 option(THRONG_TESTS "Build the tests" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(THRONG_PROGRAMS "Build the programs as well as the libraries" ${top_level})
+option(THRONG_INSTALL "Give `cmake --install` this project's files" ${top_level})
+set(THRONG_SCENARIO AUTO CACHE STRING
+    "Build libthrong-scenario: ON, OFF, or AUTO for where its dependencies are found")
+if(THRONG_PROGRAMS)
+    enable_language(CXX)
+    find_package(PkgConfig REQUIRED)
+    set(THRONG_SCENARIO ON)
+elseif(THRONG_TESTS)
+    message(FATAL_ERROR "THRONG_TESTS needs THRONG_PROGRAMS")
 endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
+set(CMAKE_UNITY_BUILD OFF)
 add_compile_definitions(_GNU_SOURCE)
-# Symbols and frame pointers in every build, for perf.
-add_compile_options(-g -fno-omit-frame-pointer
-    -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers
-    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+
+if(top_level)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    # Symbols and frame pointers in every build, for perf.
+    add_compile_options(-g -fno-omit-frame-pointer
+        -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers
+        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+else()
+    # Link-time optimisation could inline this code under the host's rules for floats.
+    add_compile_options(-fno-lto)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+        add_compile_options(-O3)
+    endif()
+endif()
 if(THRONG_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -41,8 +62,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(THRONG_X86_64 ON)
 endif()
 
-find_package(OpenMP REQUIRED COMPONENTS C CXX)
-find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Sets `variable` to a C string literal of the file's bytes, so the program needs no file beside it.
 function(throng_embed variable file)
@@ -53,7 +73,9 @@ function(throng_embed variable file)
 endfunction()
 
 add_subdirectory(core)
-add_subdirectory(bench)
+if(THRONG_PROGRAMS)
+    add_subdirectory(bench)
+endif()
 if(THRONG_TESTS)
     enable_testing()
     add_subdirectory(tests)

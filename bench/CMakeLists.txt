@@ -9,7 +9,7 @@ file(CONFIGURE OUTPUT builtin_checksums.c @ONLY CONTENT "const char builtin_chec
 
 # The flags that the kernels are compiled with, less the warnings.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
-get_directory_property(common COMPILE_OPTIONS)
+get_directory_property(common DIRECTORY ${PROJECT_SOURCE_DIR}/core COMPILE_OPTIONS)
 get_target_property(exact throng_exact_floats INTERFACE_COMPILE_OPTIONS)
 list(FILTER common INCLUDE REGEX "^-[fgO]")
 string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}} ${common} ${exact})

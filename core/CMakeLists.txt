@@ -1,10 +1,16 @@
 # libthrong, which needs the C library and OpenMP alone.
 
+# A host may link these into a shared library. No call of theirs is ever interposed, so the code is
+# as quick as a program's own.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 # One checksum everywhere needs every operation rounded by itself. gcc 12's vectoriser can fuse a
-# multiply and an add whatever -ffp-contract says, so it is off.
+# multiply and an add whatever -ffp-contract says, so it is off. These follow a host's own flags,
+# and so overrule them.
 add_library(throng_exact_floats INTERFACE)
 target_compile_options(throng_exact_floats INTERFACE
-    -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize)
+    -fno-fast-math -ffp-contract=off -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize)
 target_include_directories(throng_exact_floats INTERFACE . include)
 
 # Each model lists its own files: `sources`, and `kernels` for those written over the wide type.
@@ -26,9 +32,11 @@ list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY THRONG_KERNELS ${kernels})
 
 add_library(throng_core STATIC ${sources})
-set_target_properties(throng_core PROPERTIES OUTPUT_NAME throng)
-target_include_directories(throng_core PUBLIC include)
-target_link_libraries(throng_core PRIVATE throng_exact_floats OpenMP::OpenMP_C m)
+add_library(throng::throng ALIAS throng_core)
+set_target_properties(throng_core PROPERTIES OUTPUT_NAME throng EXPORT_NAME throng)
+target_include_directories(throng_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(throng_core PRIVATE
+    $<BUILD_INTERFACE:throng_exact_floats> $<BUILD_INTERFACE:OpenMP::OpenMP_C> m)
 
 # The tuned kernels as an object library, for the instruction set that THRONG_WIDE_<set> selects.
 function(throng_add_kernels target set)
@@ -52,4 +60,6 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
     target_sources(throng_core PRIVATE $<TARGET_OBJECTS:throng_neon>)
 endif()
 
-add_subdirectory(scenario)
+if(THRONG_SCENARIO)
+    add_subdirectory(scenario)
+endif()
