@@ -22,7 +22,8 @@ add_library(throng_harness STATIC
     cli/hosting.c cli/options.c
     compare/child.c compare/comparison.c compare/differences.c compare/pairs.c compare/render.c
     compare/turns.c
-    machine/allocator.c machine/counters.c machine/energy.c machine/kernel_files.c machine/load.c
+    machine/allocator.c machine/arm_cores.c
+    machine/counters.c machine/energy.c machine/kernel_files.c machine/load.c
     machine/machine.c machine/place.c machine/quota.c machine/system.c machine/yardsticks.c
     measure/host.c measure/inspection.c measure/interrupt.c measure/perf_control.c
     measure/references.c measure/result.c measure/rig.c measure/scaling.c measure/score.c

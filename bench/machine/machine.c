@@ -1,5 +1,6 @@
 #include "machine/machine.h"
 
+#include "machine/arm_cores.h"
 #include "machine/place.h"
 #include "machine/quota.h"
 #include "report/exit.h"
@@ -51,6 +52,16 @@ static const char *info_of(hwloc_obj_t object, const char *name) {
     return "unknown";
 }
 
+// The topology keeps the text.
+static const char *model_of(hwloc_topology_t topology, hwloc_obj_t cpu) {
+    char name[64];
+    arm_core_name("", (int)cpu->os_index, name, sizeof name);
+    if (*name && hwloc_topology_is_thissystem(topology)) {
+        (void)hwloc_obj_add_info(cpu, "CPUModel", name);
+    }
+    return info_of(cpu, "CPUModel");
+}
+
 int machine_count(const Machine *machine, hwloc_obj_type_t type, hwloc_const_cpuset_t cpus) {
     int count = 0;
     for (hwloc_obj_t object = NULL;
@@ -96,7 +107,7 @@ void machine_open(Machine *machine) {
     machine->cores = machine->place.cores;
 
     hwloc_obj_t first = machine->place.cpus[0];
-    machine->cpu = info_of(first, "CPUModel");
+    machine->cpu = model_of(topology, first);
     machine->architecture = info_of(first, "Architecture");
     machine->kernel = info_of(first, "OSRelease");
     for (hwloc_obj_t above = first; above; above = above->parent) {
