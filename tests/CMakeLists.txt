@@ -46,6 +46,7 @@ endfunction()
 throng_add_unit_tests(core "${emulated}")
 throng_add_unit_tests(scenario "")
 throng_add_unit_tests(bench throng_harness)
+include(soak/soak.cmake)
 
 # The manual's example, which cli/library.bats runs.
 add_executable(example ${PROJECT_SOURCE_DIR}/docs/example.c)
