@@ -91,7 +91,7 @@ bool thr_unreal_set(Settings *settings, const char *name, const char *value, boo
 bool thr_unreal_skip(Settings *settings, const char *section, ThrongError *error) {
     ThrongSuggestion near = {.word = section};
     throng_suggest(&near, UNREAL_SECTION);
-    if (near.edits <= 2 || strcasecmp(section, UNREAL_SECTION + 1) == 0) {
+    if (near.edits <= 2 || strcasecmp(section, &UNREAL_SECTION[1]) == 0) {
         return THR_REFUSE(error, "unknown section [%.60s]; did you mean [" UNREAL_SECTION "]?",
                           section);
     }

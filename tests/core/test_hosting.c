@@ -2,6 +2,7 @@
 #include "support/check.h"
 #include "support/dice.h"
 #include "support/ledger.h"
+#include "support/scheduler.h"
 #include "support/worlds.h"
 #include "world/world.h"
 
@@ -11,34 +12,6 @@ enum {
     WORKERS = 3,
     HOSTS = 4,
 };
-
-typedef struct Job {
-    ThrongTask *task;
-    void *context;
-    int worker;
-} Job;
-
-static void *run_job(void *argument) {
-    const Job *job = argument;
-    job->task(job->context, job->worker);
-    return NULL;
-}
-
-// A thread for each task, started from the last.
-static void parallel_for(void *user, ThrongTask *task, void *context, int count) {
-    pthread_t threads[WORKERS];
-    Job jobs[WORKERS];
-    ++*(int *)user;
-    for (int worker = count - 1; worker >= 0; worker--) {
-        jobs[worker] = (Job){task, context, worker};
-        if (pthread_create(&threads[worker], NULL, run_job, &jobs[worker]) != 0) {
-            abort();
-        }
-    }
-    for (int worker = 0; worker < count; worker++) {
-        (void)pthread_join(threads[worker], NULL);
-    }
-}
 
 typedef struct Tenant {
     Launch plan;
@@ -73,7 +46,7 @@ TEST(worlds_on_several_threads_at_once_do_what_each_does_alone) {
         *tenant = (Tenant){alone.plan};
         tenant->plan.threads = WORKERS;
         tenant->plan.allocator = ledger_allocator(&tenant->ledger);
-        tenant->plan.scheduler = (ThrongScheduler){i % 2 ? parallel_for : NULL, &tenant->stages};
+        tenant->plan.scheduler = (ThrongScheduler){i % 2 ? thread_for_each : NULL, &tenant->stages};
         assert_int_equal(pthread_create(&threads[i], NULL, live, tenant), 0);
     }
     for (int i = 0; i < HOSTS; i++) {

@@ -2,7 +2,11 @@
 #include "support/check.h"
 
 #include <fenv.h>
+#include <float.h>
 #include <omp.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 enum {
     WORKERS = 7,
@@ -78,7 +82,37 @@ TEST(the_hosts_rounding_is_set_aside_and_given_back) {
     assert_true(sums[0] == 1 && sums[1] == 1 && sums[2] > 1);
 }
 
+#if defined(__x86_64__) || defined(__aarch64__)
+static void flush_denormals(bool on) {
+#ifdef __x86_64__
+    const unsigned in_and_out = 0x8040;
+    _mm_setcsr(on ? _mm_getcsr() | in_and_out : _mm_getcsr() & ~in_and_out);
+#else
+    __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)on << 24) : "memory");
+#endif
+}
+
+static void halve_the_least(void *context, int worker) {
+    volatile float least = FLT_MIN;
+    ((volatile float *)context)[worker] = least / 2;
+}
+#endif
+
+TEST(the_hosts_flush_to_zero_is_set_aside_and_given_back) {
+#if defined(__x86_64__) || defined(__aarch64__)
+    float halves[3];
+    flush_denormals(true);
+    thr_team_run_one((Team){2}, halve_the_least, halves);
+    halve_the_least(halves, 2);
+    flush_denormals(false);
+    assert_true(halves[0] == FLT_MIN / 2 && halves[1] == FLT_MIN / 2 && halves[2] == 0);
+#else
+    skip();
+#endif
+}
+
 RUN_TESTS(CASE(every_item_is_claimed_once_before_the_next_stage),
           CASE(all_the_work_is_done_where_openmp_grants_one_thread),
           CASE(a_hosts_scheduler_gets_one_call_for_each_stage),
-          CASE(the_hosts_rounding_is_set_aside_and_given_back))
+          CASE(the_hosts_rounding_is_set_aside_and_given_back),
+          CASE(the_hosts_flush_to_zero_is_set_aside_and_given_back))
