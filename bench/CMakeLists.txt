@@ -23,8 +23,8 @@ add_library(throng_harness STATIC
     compare/child.c compare/comparison.c compare/differences.c compare/pairs.c compare/render.c
     compare/turns.c
     machine/allocator.c machine/arm_cores.c
-    machine/counters.c machine/energy.c machine/kernel_files.c machine/load.c
-    machine/machine.c machine/place.c machine/quota.c machine/system.c machine/yardsticks.c
+    machine/counters.c machine/energy.c machine/kernel_files.c machine/linkage_shared.c
+    machine/load.c machine/machine.c machine/place.c machine/quota.c machine/system.c machine/yardsticks.c
     measure/host.c measure/inspection.c measure/interrupt.c measure/perf_control.c
     measure/references.c measure/result.c measure/rig.c measure/scaling.c measure/score.c
     measure/standard.c measure/statistics.c measure/sweep.c measure/warnings.c
@@ -47,11 +47,18 @@ if(NOT THRONG_SANITIZE)
     target_link_libraries(throng_harness PUBLIC PkgConfig::JEMALLOC)
 endif()
 
-add_executable(throng
-    cli/ab.c cli/bench.c cli/benchmark_flags.c cli/compare.c cli/list.c cli/main.c cli/run.c
-    cli/scale.c cli/topo.c cli/verdict.c
-    measure/gbench.cpp measure/suite.c)
-target_link_libraries(throng PRIVATE throng_harness benchmark::benchmark)
+add_library(throng_commands OBJECT
+    cli/ab.c cli/bench.c cli/benchmark_flags.c cli/compare.c cli/completion.c cli/list.c cli/main.c
+    cli/manual.c cli/report.c cli/run.c cli/scale.c cli/topo.c cli/verdict.c measure/suite.c)
+target_link_libraries(throng_commands PRIVATE throng_harness)
+string(TIMESTAMP today %Y-%m-%d UTC)
+set_source_files_properties(cli/manual.c PROPERTIES COMPILE_DEFINITIONS THRONG_DATE="${today}")
+
+add_executable(throng measure/gbench.cpp)
+target_link_libraries(throng PRIVATE throng_commands throng_harness benchmark::benchmark)
 
 include(pages/files.cmake)
+if(NOT THRONG_SANITIZE)
+    include(static.cmake)
+endif()
 add_subdirectory(peers)

@@ -1,6 +1,8 @@
 #include "cli/benchmark_flags.h"
 
+#include "machine/linkage.h"
 #include "measure/gbench.h"
+#include "measure/gbench_flag.h"
 #include "report/exit.h"
 #include "report/output_file.h"
 
@@ -12,39 +14,24 @@ enum {
     MOST_REPETITIONS = 100000
 };
 
-// The value of --benchmark_<name>=value, "" for the bare flag, or NULL for another flag.
-static const char *value_of(const char *flag, const char *name) {
-    flag += strlen("--benchmark_");
-    size_t length = strlen(name);
-    if (strncmp(flag, name, length) != 0 || (flag[length] && flag[length] != '=')) {
-        return NULL;
-    }
-    return flag + length + (flag[length] == '=');
-}
-
 static void refuse_value(void) {
     fail(EXIT_BAD_INPUT, "Google Benchmark refuses a value: a format is console, json or csv, and "
                          "a time unit ns, us, ms or s");
 }
 
 __attribute__((noreturn)) static void refuse_flag(const char *flag) {
-    static const char *const known[] = {"--benchmark_filter",
-                                        "--benchmark_repetitions",
-                                        "--benchmark_list_tests",
-                                        "--benchmark_format",
-                                        "--benchmark_out",
-                                        "--benchmark_out_format",
-                                        "--benchmark_context",
-                                        "--benchmark_time_unit",
-                                        "--benchmark_color",
-                                        "--benchmark_report_aggregates_only",
-                                        "--benchmark_display_aggregates_only",
-                                        "--benchmark_enable_random_interleaving"};
+    if (linked_statically) {
+        fail(EXIT_BAD_INPUT,
+             "%s: the static program has no Google Benchmark, and takes only "
+             "--benchmark_filter=REGEX, --benchmark_repetitions=N and --benchmark_list_tests; "
+             "--json writes the results",
+             flag);
+    }
     char name[64];
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(flag, "="), flag);
     ThrongSuggestion near = {.word = name};
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        throng_suggest(&near, known[i]);
+    for (const char *const *known = GBENCH_FLAGS; *known; known++) {
+        throng_suggest(&near, *known);
     }
     fail(EXIT_BAD_INPUT, "Google Benchmark does not take '%s'; did you mean '%s=VALUE'?", flag,
          near.name);
@@ -61,7 +48,8 @@ bool benchmark_flags_apply(const Words *flags, RepeatRule *rule) {
     bool prints = false, lists = false;
     for (int i = 0; i < flags->count; i++) {
         char *flag = flags->items[i];
-        const char *repetitions = value_of(flag, "repetitions"), *file = value_of(flag, "out");
+        const char *repetitions = gbench_flag_value(flag, "repetitions"),
+                   *file = gbench_flag_value(flag, "out");
         uint64_t number = 0;
         ThrongError error;
         if (repetitions &&
@@ -74,14 +62,14 @@ bool benchmark_flags_apply(const Words *flags, RepeatRule *rule) {
             rule->least = rule->most = number;
         }
         // The library would take these and do nothing, or run repetitions that are not reported.
-        if (value_of(flag, "min_time") || value_of(flag, "min_warmup_time")) {
+        if (gbench_flag_value(flag, "min_time") || gbench_flag_value(flag, "min_warmup_time")) {
             note("note: ignoring %s: a repetition is a fixed count of steps; use --steps or "
                  "--benchmark_repetitions",
                  flag);
             continue;
         }
-        prints = prints || value_of(flag, "format");
-        lists = lists || value_of(flag, "list_tests");
+        prints = prints || gbench_flag_value(flag, "format");
+        lists = lists || gbench_flag_value(flag, "list_tests");
         out = file && *file ? file : out;
         arguments[count++] = flag;
     }

@@ -4,7 +4,16 @@
 
 #include "cli/options.h"
 
+#include <string.h>
+
 extern const Command bench_command, run_command, scale_command, compare_command, ab_command,
     report_command, list_command, topo_command;
+
+// Ends in NULL.
+extern const Command *const COMMANDS[];
+
+static inline const char *command_word(const Command *command) {
+    return strchr(command->name, ' ') + 1;
+}
 
 #endif

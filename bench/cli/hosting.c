@@ -2,15 +2,16 @@
 
 #include "report/exit.h"
 
+const char *const ALLOCATOR_NAMES[] = {"system", "jemalloc", NULL};
+const char *const MEMORY_POLICY_NAMES[] = {"local", "interleave", NULL};
+
 static void choose_memory(const Options *options, const Machine *machine) {
     const char *allocator = options->value[FLAG_ALLOCATOR], *policy = options->value[FLAG_MEMORY];
-    static const char *const allocators[] = {"system", "jemalloc", NULL};
-    static const char *const policies[] = {"local", "interleave", NULL};
-    if (allocator && !allocator_choose(options_choice("--allocator", allocator, allocators))) {
+    if (allocator && !allocator_choose(options_choice("--allocator", allocator, ALLOCATOR_NAMES))) {
         fail(EXIT_BAD_INPUT, "--allocator %s: this build has only %s", allocator, allocator_name());
     }
     if (policy) {
-        machine_bind_memory(machine, options_choice("--memory", policy, policies));
+        machine_bind_memory(machine, options_choice("--memory", policy, MEMORY_POLICY_NAMES));
     }
     if (!options_switch(options, FLAG_HUGE_PAGES, true)) {
         allocator_forbid_huge_pages();

@@ -14,6 +14,9 @@
      FLAG_BIT(FLAG_PERF_CONTROL) | FLAG_BIT(FLAG_LABEL))
 #define REPEAT_FLAGS (FLAG_BIT(FLAG_PRECISION) | FLAG_BIT(FLAG_BUDGET))
 
+// The words of --allocator and --memory. Each ends in NULL.
+extern const char *const ALLOCATOR_NAMES[], *const MEMORY_POLICY_NAMES[];
+
 // Call it before any other thread starts.
 void options_open_host(const Options *options, Host *host);
 

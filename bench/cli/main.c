@@ -1,38 +1,36 @@
 #include "cli/commands.h"
+#include "cli/completion.h"
+#include "cli/manual.h"
 #include "report/exit.h"
 #include "report/output_file.h"
 
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&bench_command,   &run_command, &scale_command,
-                                          &compare_command, &ab_command,  &report_command,
-                                          &list_command,    &topo_command};
-#define COMMAND_COUNT (sizeof COMMANDS / sizeof(const Command *))
-
-static const char *word_of(const Command *command) {
-    return strchr(command->name, ' ') + 1;
-}
+const Command *const COMMANDS[] = {&bench_command,   &run_command,  &scale_command,
+                                   &compare_command, &ab_command,   &report_command,
+                                   &list_command,    &topo_command, NULL};
 
 static const Command *find_command(const char *word) {
     ThrongSuggestion near = {.word = word};
-    for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        if (strcmp(word, word_of(COMMANDS[i])) == 0) {
-            return COMMANDS[i];
+    for (const Command *const *command = COMMANDS; *command; command++) {
+        if (strcmp(word, command_word(*command)) == 0) {
+            return *command;
         }
-        throng_suggest(&near, word_of(COMMANDS[i]));
+        throng_suggest(&near, command_word(*command));
     }
     throng_suggest(&near, "--help");
     throng_suggest(&near, "--version");
+    throng_suggest(&near, "--manual");
     fail(EXIT_BAD_INPUT, "unknown command '%s'; did you mean '%s'?", word, near.name);
 }
 
 static void print_help(void) {
     printf("usage: throng COMMAND [FLAG...]\n\nA multi-threaded crowd benchmark.\n\n");
-    for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        printf("  %-8s %s\n", word_of(COMMANDS[i]), COMMANDS[i]->summary);
+    for (const Command *const *command = COMMANDS; *command; command++) {
+        printf("  %-8s %s\n", command_word(*command), (*command)->summary);
     }
     printf("\n'throng COMMAND --help' lists a command's flags, and 'throng --version' gives the "
-           "version.\n");
+           "version.\n'throng --manual | man -l -' shows the manual page.\n");
 }
 
 int main(int argc, char **argv) {
@@ -42,6 +40,10 @@ int main(int argc, char **argv) {
     const char *word = argv[1];
     if (strcmp(word, "--version") == 0) {
         printf("throng %s\n", THRONG_VERSION);
+    } else if (strcmp(word, "--manual") == 0) {
+        print_manual();
+    } else if (strcmp(word, "--complete") == 0) {
+        print_completions((Words){argv + 2, argc - 2});
     } else if (strcmp(word, "help") == 0 && argc > 2) {
         return command_run(find_command(argv[2]), 1, (char *[]){"--help"});
     } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 ||

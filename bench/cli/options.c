@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "measure/gbench_flag.h"
 #include "measure/interrupt.h"
 #include "report/exit.h"
 #include "report/output_file.h"
@@ -7,16 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BENCHMARK_PREFIX "--benchmark_"
-
-typedef struct FlagSpec {
-    const char *name;
-    const char *value; // NULL for a flag that takes none
-    const char *help;
-    const char *key; // of the scenario, that the flag stands for
-} FlagSpec;
-
-static const FlagSpec FLAGS[FLAG_COUNT] = {
+const FlagSpec FLAGS[FLAG_COUNT] = {
     [FLAG_AGENTS] = {"--agents", "N", "how many agents: 250, 100k, 1M", "scenario.agents"},
     [FLAG_STEPS] = {"--steps", "N", "how many steps to time; 0 is allowed", "scenario.steps"},
     [FLAG_THREADS] = {"--threads", "N", "how many threads"},
@@ -24,9 +16,9 @@ static const FlagSpec FLAGS[FLAG_COUNT] = {
     [FLAG_ISA] = {"--isa", "NAME",
                   "reference, sse2, avx2, avx512 or neon (default: the widest here)"},
     [FLAG_SET] = {"--set", "SECTION.KEY=VALUE", "change a key of the scenario; repeatable"},
-    [FLAG_MAP] = {"--map", "FILE", "the map: .map, .osm or .png", "scenario.map"},
-    [FLAG_SCEN] = {"--scen", "FILE", "a Moving AI scenario: a walker for each row",
-                   "scenario.scen"},
+    [FLAG_MAP] = {"--map", "FILE", "the map: .map, .osm or .png", "scenario.map", "map|osm|png"},
+    [FLAG_SCEN] = {"--scen", "FILE", "a Moving AI scenario: a walker for each row", "scenario.scen",
+                   "scen"},
     [FLAG_PRESET] = {"--preset", "NAME", "the size: tiny, small, standard, large, huge or server"},
     [FLAG_COPIES] = {"--copies", "N", "time N worlds at once, a thread each, in place of one team"},
     [FLAG_SWEEP] = {"--sweep", "LIST", "any of strong, weak and size (default: all that apply)"},
@@ -74,27 +66,35 @@ static void print_help(const Command *command) {
     }
 }
 
+Flag options_flag_in(const char *argument) {
+    if (strncmp(argument, BENCHMARK_PREFIX, strlen(BENCHMARK_PREFIX)) == 0) {
+        return FLAG_BENCHMARK;
+    }
+    const size_t length = strcspn(argument, "=");
+    for (int flag = 0; flag < FLAG_COUNT; flag++) {
+        if (strlen(FLAGS[flag].name) == length &&
+            strncmp(argument, FLAGS[flag].name, length) == 0) {
+            return (Flag)flag;
+        }
+    }
+    return length == 2 && strncmp(argument, "-o", length) == 0 ? FLAG_OUTPUT : FLAG_COUNT;
+}
+
 static Flag find_flag(const Command *command, const char *argument) {
+    const Flag named = options_flag_in(argument);
+    if (named != FLAG_COUNT && (command->flags & FLAG_BIT(named))) {
+        return named;
+    }
     char name[64];
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
-    if (strcmp(name, "-o") == 0) {
-        (void)snprintf(name, sizeof name, "%s", FLAGS[FLAG_OUTPUT].name);
+    if (named != FLAG_COUNT) {
+        fail(EXIT_BAD_INPUT, "%s does not apply to '%s'; see '%s --help'", name, command->name,
+             command->name);
     }
     ThrongSuggestion near = {.word = name};
     throng_suggest(&near, "--help");
     for (int flag = 0; flag < FLAG_COUNT; flag++) {
-        bool taken = command->flags & FLAG_BIT(flag);
-        bool named = flag == FLAG_BENCHMARK
-                         ? strncmp(name, BENCHMARK_PREFIX, strlen(BENCHMARK_PREFIX)) == 0
-                         : strcmp(name, FLAGS[flag].name) == 0;
-        if (named && !taken) {
-            fail(EXIT_BAD_INPUT, "%s does not apply to '%s'; see '%s --help'", name, command->name,
-                 command->name);
-        }
-        if (named) {
-            return (Flag)flag;
-        }
-        if (taken) {
+        if (command->flags & FLAG_BIT(flag)) {
             throng_suggest(&near, FLAGS[flag].name);
         }
     }
@@ -186,6 +186,14 @@ const char *options_flag_name(Flag flag) {
     return FLAGS[flag].name;
 }
 
+bool options_takes_next(Flag flag, const char *next) {
+    if (flag == FLAG_HUGE_PAGES) {
+        return switch_value(next) >= 0;
+    }
+    return FLAGS[flag].value &&
+           (flag == FLAG_FLAGS_A || flag == FLAG_FLAGS_B || strncmp(next, "--", 2) != 0);
+}
+
 // Returns how many arguments the flag took.
 static int take_flag(const Command *command, Options *options, int argc, char **argv) {
     const Flag flag = find_flag(command, argv[0]);
@@ -202,9 +210,8 @@ static int take_flag(const Command *command, Options *options, int argc, char **
         options->value[flag] = "";
         return 1;
     }
-    const bool takes_flags = flag == FLAG_FLAGS_A || flag == FLAG_FLAGS_B;
-    char *next = argc > 1 && (takes_flags || strncmp(argv[1], "--", 2) != 0) ? argv[1] : NULL;
-    if (flag == FLAG_HUGE_PAGES && !joined && (!next || switch_value(next) < 0)) {
+    char *next = argc > 1 && options_takes_next(flag, argv[1]) ? argv[1] : NULL;
+    if (flag == FLAG_HUGE_PAGES && !joined && !next) {
         options->value[flag] = "on";
         return 1;
     }

@@ -44,6 +44,17 @@ typedef enum Flag {
     FLAG_COUNT,
 } Flag;
 
+// The parser, the help, the manual page and the shells' completion all read this table.
+typedef struct FlagSpec {
+    const char *name;
+    const char *value; // NULL for a flag that takes none
+    const char *help;
+    const char *key;        // of the scenario, that the flag stands for
+    const char *extensions; // of the FILE that it reads, as "a|b"; NULL for any
+} FlagSpec;
+
+extern const FlagSpec FLAGS[FLAG_COUNT];
+
 #define FLAG_BIT(flag) (UINT64_C(1) << (flag))
 #define WORLD_FLAGS                                                                                \
     (FLAG_BIT(FLAG_AGENTS) | FLAG_BIT(FLAG_STEPS) | FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_SEED) | \
@@ -89,6 +100,12 @@ bool options_switch(const Options *options, Flag flag, bool otherwise);
 int options_choice(const char *flag, const char *word, const char *const *choices);
 
 const char *options_flag_name(Flag flag);
+
+// The flag that an argument names, with or without its =VALUE; else FLAG_COUNT.
+Flag options_flag_in(const char *argument);
+
+// Whether the argument that follows the bare flag is its value.
+bool options_takes_next(Flag flag, const char *next);
 
 // A scenario with the flags applied. `agents` stands in where neither they nor it give a size.
 ThrongScenario *options_open_scenario(const Options *options, const char *name, const char *agents);

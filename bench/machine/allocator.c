@@ -1,8 +1,8 @@
 #include "machine/allocator.h"
 
 #include "machine/kernel_files.h"
+#include "machine/linkage.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,26 +13,14 @@
 #define HUGE_PAGE ((size_t)2 << 20)
 
 // jemalloc takes these names where it is linked.
-static int (*take)(void **block, size_t alignment, size_t size) = posix_memalign;
-static void (*give_back)(void *block) = free;
+static Heap heap = {posix_memalign, free};
 static bool huge_pages = true;
 
 #ifdef THRONG_JEMALLOC
-#include <gnu/lib-names.h>
 #include <jemalloc/jemalloc.h>
 
 bool allocator_choose(bool jemalloc) {
-    if (jemalloc) {
-        return true;
-    }
-    void *library = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
-    void *own_take = library ? dlsym(library, "posix_memalign") : NULL;
-    void *own_give_back = library ? dlsym(library, "free") : NULL;
-    if (own_take && own_give_back) {
-        memcpy((void *)&take, (void *)&own_take, sizeof take);
-        memcpy((void *)&give_back, (void *)&own_give_back, sizeof give_back);
-    }
-    return own_take && own_give_back;
+    return jemalloc || linkage_find_system_heap(&heap);
 }
 
 static uint64_t bytes_served(void) {
@@ -46,8 +34,8 @@ const char *allocator_name(void) {
     static char name[64];
     uint64_t before = bytes_served();
     void *probe = NULL;
-    (void)take(&probe, 128, 128);
-    give_back(probe);
+    (void)heap.take(&probe, 128, 128);
+    heap.give_back(probe);
     const char *version = "";
     size_t size = sizeof(const char *);
     if (bytes_served() == before || mallctl("version", (void *)&version, &size, NULL, 0) != 0) {
@@ -96,7 +84,7 @@ static void *allocate(void *user, size_t size, size_t alignment) {
         return NULL;
     }
     if (atomic_fetch_add(&budget->used, size) + size > budget->limit ||
-        take(&block, huge ? HUGE_PAGE : alignment, size) != 0) {
+        heap.take(&block, huge ? HUGE_PAGE : alignment, size) != 0) {
         budget->used -= size;
         return NULL;
     }
@@ -111,7 +99,7 @@ static void release(void *user, void *block, size_t size) {
     budget->used -= size;
     // Else the set-up's scratch would linger, and add to the peak.
     advise_huge_pages(block, size, MADV_DONTNEED);
-    give_back(block);
+    heap.give_back(block);
 }
 
 ThrongAllocator allocator_within(MemoryBudget *budget) {

@@ -8,11 +8,11 @@
 #include <math.h>
 #include <omp.h>
 
-static const char *const NAMES[PLACE_LIST] = {"cores", "compact", "spread", "l3",
-                                              "numa",  "kind",    "none"};
+const char *const PLACE_NAMES[PLACE_LIST + 1] = {"cores", "compact", "spread", "l3",
+                                                 "numa",  "kind",    "none",   NULL};
 
 const char *place_name(const Placement *place) {
-    return place->asked ? place->asked : NAMES[place->kind];
+    return place->asked ? place->asked : PLACE_NAMES[place->kind];
 }
 
 static PlaceKind parse_kind(const char *asked) {
@@ -23,10 +23,10 @@ static PlaceKind parse_kind(const char *asked) {
     (void)snprintf(word, sizeof word, "%.*s", (int)strcspn(asked, ":"), asked);
     ThrongSuggestion near = {.word = word};
     for (PlaceKind kind = 0; kind < PLACE_LIST; kind++) {
-        if (strcasecmp(word, NAMES[kind]) == 0) {
+        if (strcasecmp(word, PLACE_NAMES[kind]) == 0) {
             return kind;
         }
-        throng_suggest(&near, NAMES[kind]);
+        throng_suggest(&near, PLACE_NAMES[kind]);
     }
     fail(EXIT_BAD_INPUT,
          "--place: '%s' is none of cores, compact, spread, l3, numa, kind, none or a list of CPUs; "

@@ -4,6 +4,9 @@
 
 #include "machine/machine.h"
 
+// By PlaceKind; a list has no name, so it ends in NULL.
+extern const char *const PLACE_NAMES[PLACE_LIST + 1];
+
 // Takes the value of --place, or NULL for the default, and sets the default thread count to suit.
 // It keeps the pointer, and ends the program on a bad value.
 void machine_place(Machine *machine, const char *asked);

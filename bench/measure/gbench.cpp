@@ -9,6 +9,20 @@ struct GbenchState {
     benchmark::State &state;
 };
 
+const char *const GBENCH_FLAGS[] = {"--benchmark_filter",
+                                    "--benchmark_repetitions",
+                                    "--benchmark_list_tests",
+                                    "--benchmark_format",
+                                    "--benchmark_out",
+                                    "--benchmark_out_format",
+                                    "--benchmark_context",
+                                    "--benchmark_time_unit",
+                                    "--benchmark_color",
+                                    "--benchmark_report_aggregates_only",
+                                    "--benchmark_display_aggregates_only",
+                                    "--benchmark_enable_random_interleaving",
+                                    nullptr};
+
 namespace {
 
 class QuietReporter : public benchmark::BenchmarkReporter {

@@ -1,4 +1,4 @@
-// Google Benchmark, for C.
+// Google Benchmark, for C. The static program has gbench_plain.c in its place.
 #ifndef THRONG_MEASURE_GBENCH_H
 #define THRONG_MEASURE_GBENCH_H
 
@@ -14,6 +14,9 @@ typedef struct GbenchState GbenchState;
 
 // Called once for each repetition. It must loop on gbench_keep_running and time each iteration.
 typedef void GbenchBody(GbenchState *state, void *user);
+
+// The flags that a user is offered. It ends in NULL.
+extern const char *const GBENCH_FLAGS[];
 
 // Takes the --benchmark_* flags that it knows out of the arguments. It calls `on_bad_value`, which
 // must not return, for a value that it refuses.

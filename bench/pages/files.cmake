@@ -47,4 +47,3 @@ const char chart_js_licence[] = @licence@;
 target_sources(throng_harness PRIVATE
     pages/backdrop.c pages/cast.c pages/crop.c pages/page.c pages/replay.c report/stored.c
     ${CMAKE_CURRENT_BINARY_DIR}/builtin_pages.c)
-target_sources(throng PRIVATE cli/report.c)

@@ -1,9 +1,9 @@
 #include "report/context.h"
 
+#include "machine/linkage.h"
 #include "measure/interrupt.h"
 #include "report/json.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <time.h>
 #include <unistd.h>
@@ -78,20 +78,15 @@ static json_t *machine_json(const Machine *machine) {
     return object;
 }
 
-// The library that was loaded, which need not be the one that the program was built with.
-static const char *openmp_runtime(void) {
-    Dl_info library = {0};
-    void *function = dlsym(RTLD_DEFAULT, "omp_get_num_threads");
-    return function && dladdr(function, &library) ? basename(library.dli_fname) : "static";
-}
-
 static json_t *build_json(void) {
     json_t *object =
         json_pack("{ss ss ss si ss}", "version", THRONG_VERSION, "type", THRONG_BUILD_TYPE,
                   "compiler", THRONG_COMPILER, "openmp", _OPENMP, "allocator", allocator_name());
     add_known_text(object, "commit", build_commit, "it was not built in a git checkout");
     report_add_text(object, "flags", build_flags);
-    report_add_text(object, "openmp_runtime", openmp_runtime());
+    report_add_text(object, "openmp_runtime", linkage_openmp_runtime());
+    report_add_text(object, "linkage", linked_statically ? "static" : "shared");
+    report_add_text(object, "driver", linked_statically ? "plain" : "Google Benchmark");
     return object;
 }
 

@@ -1,0 +1,64 @@
+# What `cmake --install` puts in place, in the components library, program and manual. Every file
+# finds the others by a relative path, so the whole can be moved.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/throng)
+set(pc_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+# Every compiler's -fopenmp serves what gcc compiled, but only clang's runtime serves clang's.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set(pc_openmp -fopenmp)
+else()
+    list(JOIN OpenMP_C_LIBRARIES " " pc_openmp)
+endif()
+
+function(throng_install_library target name)
+    install(TARGETS ${target} EXPORT ${name} COMPONENT library
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT ${name} NAMESPACE throng:: FILE ${name}-targets.cmake
+        DESTINATION ${config_folder} COMPONENT library)
+    configure_file(${name}.pc.in ${name}.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${pc_folder} COMPONENT library)
+endfunction()
+
+throng_install_library(throng_core throng)
+if(TARGET throng_scenario)
+    throng_install_library(throng_scenario throng-scenario)
+    install(FILES ${PROJECT_SOURCE_DIR}/core/scenario/dependencies.cmake
+        RENAME throng-scenario-dependencies.cmake DESTINATION ${config_folder} COMPONENT library)
+endif()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/include/throng TYPE INCLUDE COMPONENT library)
+configure_file(throng-config.cmake.in throng-config.cmake @ONLY)
+write_basic_package_version_file(throng-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/throng-config.cmake
+    ${CMAKE_CURRENT_BINARY_DIR}/throng-config-version.cmake DESTINATION ${config_folder} COMPONENT library)
+
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/throng)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${doc_folder} COMPONENT library)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${doc_folder} COMPONENT manual)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${doc_folder} COMPONENT manual)
+if(NOT THRONG_PROGRAMS)
+    return()
+endif()
+
+install(TARGETS throng COMPONENT program)
+install(FILES ${PROJECT_SOURCE_DIR}/data/completion/throng.bash RENAME throng
+    DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions COMPONENT manual)
+install(FILES ${PROJECT_SOURCE_DIR}/data/completion/_throng
+    DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/zsh/site-functions COMPONENT manual)
+
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+    message(NOTICE "The program writes its own manual page, so without CMAKE_CROSSCOMPILING_EMULATOR none is installed")
+else()
+    add_custom_command(OUTPUT throng.1 DEPENDS throng VERBATIM
+        COMMAND throng --manual > throng.1.draft
+        COMMAND ${CMAKE_COMMAND} -E rename throng.1.draft throng.1)
+    add_custom_target(throng_manual ALL DEPENDS throng.1)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/throng.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT manual)
+endif()
+
+if(top_level)
+    include(packages.cmake)
+endif()

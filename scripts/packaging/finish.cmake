@@ -1,0 +1,53 @@
+# Run by cpack on the files of a package, before it packs them.
+
+set(prefix ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX})
+set(docs ${prefix}/share/doc/throng)
+
+function(run)
+    execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+# Copies the notice of a library that is linked in, from the first of its packages that is here.
+function(add_notice library)
+    foreach(package ${ARGN})
+        foreach(root "${CPACK_THRONG_SYSROOT}" "")
+            if(EXISTS ${root}/usr/share/doc/${package}/copyright)
+                configure_file(${root}/usr/share/doc/${package}/copyright ${docs}/licences/${library} COPYONLY)
+                return()
+            endif()
+        endforeach()
+    endforeach()
+    message(FATAL_ERROR "The static program holds ${library}, but /usr/share/doc/${ARGV1}/copyright is missing")
+endfunction()
+
+# The functions' names stay, for perf. Line tables and types would be most of the package.
+file(GLOB_RECURSE archives ${prefix}/*.a)
+run(${CPACK_THRONG_STRIP} --strip-debug --enable-deterministic-archives ${prefix}/bin/throng ${archives})
+
+if(CPACK_GENERATOR STREQUAL "DEB")
+    run(gzip -9n ${prefix}/share/man/man1/throng.1)
+    file(RENAME ${prefix}/share/zsh/site-functions ${prefix}/share/zsh/vendor-completions)
+    configure_file(${docs}/LICENSE ${docs}/copyright COPYONLY)
+    if(EXISTS "${CPACK_THRONG_CHART_JS_LICENCE}")
+        file(READ ${CPACK_THRONG_CHART_JS_LICENCE} notice)
+        file(APPEND ${docs}/copyright "\nThe program holds Chart.js, whose notice follows.\n\n${notice}")
+    endif()
+elseif(CPACK_GENERATOR STREQUAL "TGZ")
+    add_notice(expat libexpat1-dev)
+    add_notice(gcc gcc-${CPACK_THRONG_GCC}-base gcc-${CPACK_THRONG_GCC}-cross-base)
+    add_notice(glibc libc6-dev libc6-dev-arm64-cross)
+    add_notice(hwloc libhwloc-dev)
+    add_notice(inih libinih-dev)
+    add_notice(jansson libjansson-dev)
+    add_notice(jemalloc libjemalloc-dev)
+    add_notice(libcsv libcsv-dev)
+    add_notice(libpng libpng-dev)
+    add_notice(zlib zlib1g-dev)
+    if(EXISTS "${CPACK_THRONG_CHART_JS_LICENCE}")
+        configure_file(${CPACK_THRONG_CHART_JS_LICENCE} ${docs}/licences/chart.js COPYONLY)
+    endif()
+    # The notices refer to these texts, which only Debian keeps in that place.
+    foreach(text Apache-2.0 BSD GPL-2 GPL-3 LGPL-2.1)
+        configure_file(/usr/share/common-licenses/${text} ${docs}/licences/common/${text} COPYONLY)
+    endforeach()
+endif()
