@@ -4,6 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+void thr_make_one_line(char *text) {
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '\x7F') {
+            *text = '?';
+        }
+    }
+}
+
 void thr_set_error(ThrongError *error, ThrongStatus status, const char *format, ...) {
     if (!error) {
         return;
@@ -12,6 +20,7 @@ void thr_set_error(ThrongError *error, ThrongStatus status, const char *format, 
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    thr_make_one_line(error->message);
     error->status = status;
     error->item = THRONG_NO_ITEM;
 }
@@ -28,6 +37,7 @@ void thr_place_error(ThrongError *error, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof cause / 2, format, arguments);
     va_end(arguments);
+    thr_make_one_line(error->message);
     size_t used = strlen(error->message);
     (void)snprintf(error->message + used, sizeof cause - used, ": %.*s",
                    (int)(sizeof cause / 2 - 3), cause);

@@ -7,6 +7,9 @@
 
 #define THR_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+// Puts a ? for each control character: a message may quote a user's path, cell or attribute.
+void thr_make_one_line(char *text);
+
 THR_PRINTF(3) void thr_set_error(ThrongError *error, ThrongStatus status, const char *format, ...);
 
 // Puts the formatted place before the message that is already there.
@@ -14,6 +17,8 @@ THR_PRINTF(2) void thr_place_error(ThrongError *error, const char *format, ...);
 
 // Macros, so that static analysis sees the false.
 #define THR_REFUSE(error, ...) (thr_set_error(error, THRONG_BAD_INPUT, __VA_ARGS__), false)
+#define THR_LACK_MEMORY(error, purpose)                                                            \
+    (thr_set_error(error, THRONG_OUT_OF_MEMORY, "not enough memory for %s", purpose), false)
 #define THR_FAIL_AT(error, ...) (thr_place_error(error, __VA_ARGS__), false)
 
 static inline bool thr_fail_item(ThrongError *error, size_t item) {

@@ -48,9 +48,7 @@ void thr_build_note(const Build *build, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(note, sizeof note, format, arguments);
     va_end(arguments);
-    if (build->host->note) {
-        build->host->note(build->host->note_user, note);
-    }
+    thr_give_note(build->host, note);
 }
 
 bool thr_build_count_rows(Build *build) {

@@ -178,6 +178,9 @@ bool thr_ini_apply(Text *text, Settings *settings, ThrongError *error) {
                    slash ? (int)(slash - text->path + 1) : 0, text->path);
 
     int bad_line = ini_parse_stream(feed_line, &reading, take_key, &reading);
+    if (bad_line < 0) {
+        return THR_LACK_MEMORY(error, "a line") || THR_FAIL_AT(error, "%s", text->path);
+    }
     bad_line = bad_line ? bad_line : (int)reading.failed_line;
     if (bad_line == 0) {
         return reading.any_key || THR_REFUSE(error,

@@ -61,7 +61,8 @@ bool thr_input_open(InputFile *file, const char *path, size_t most, ThrongError 
     const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     *file = (InputFile){.stream = descriptor < 0 ? NULL : fdopen(descriptor, "rb"), .most = most};
     if (!file->stream) {
-        thr_set_error(error, THRONG_BAD_INPUT, "cannot open it: %s", strerror(errno));
+        thr_set_error(error, errno == ENOMEM ? THRONG_OUT_OF_MEMORY : THRONG_BAD_INPUT,
+                      "cannot open it: %s", strerror(errno));
         if (descriptor >= 0) {
             (void)close(descriptor);
         }

@@ -300,7 +300,8 @@ static bool read_rows(Text *text, RowReading *reading) {
         size_t length = strlen(line);
         line[length++] = '\n';
         if (csv_parse(&parser, line, length, take_cell, end_row, reading) < length) {
-            reading->failed = !THR_REFUSE(reading->error, "%s", csv_strerror(csv_error(&parser)));
+            // Outside its strict mode, libcsv fails for nothing else.
+            reading->failed = !THR_LACK_MEMORY(reading->error, "a cell");
         }
     }
     csv_free(&parser);
@@ -351,12 +352,19 @@ bool thr_table_make_room(Table *table, const Text *text, const ThrongAllocator *
     return true;
 }
 
+void thr_give_note(const ThrongHostDef *host, char *note) {
+    if (host->note) {
+        thr_make_one_line(note);
+        host->note(host->note_user, note);
+    }
+}
+
 static void note_line(const Table *table, uint32_t line, const char *what,
                       const ThrongHostDef *host) {
-    if (line && host->note) {
+    if (line) {
         char note[sizeof(ThrongError)];
         (void)snprintf(note, sizeof note, "%.800s:%u: %s", table->path, line, what);
-        host->note(host->note_user, note);
+        thr_give_note(host, note);
     }
 }
 

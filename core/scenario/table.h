@@ -61,4 +61,7 @@ bool thr_refuse_word(const char *name, const char *text, const char *const *word
 // Gives an error about a batch that started at `first_row` the file and line of its item.
 bool thr_table_blame(const Table *table, size_t first_row, ThrongError *error);
 
+// Tells the host, if it listens, in one line.
+void thr_give_note(const ThrongHostDef *host, char *note);
+
 #endif

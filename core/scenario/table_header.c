@@ -27,20 +27,17 @@ static void keep_field(void *text, size_t length, void *user) {
     fields->count++;
 }
 
-void thr_split_line(const char *line, char separator, FieldTaker *take, void *user) {
+bool thr_split_line(const char *line, char separator, FieldTaker *take, void *user,
+                    ThrongError *error) {
+    const size_t length = strlen(line);
     struct csv_parser parser;
-    if (csv_init(&parser, CSV_APPEND_NULL) == 0) {
-        csv_set_delim(&parser, (unsigned char)separator);
-        csv_set_blk_size(&parser, strlen(line) + 2);
-        (void)csv_parse(&parser, line, strlen(line), take, NULL, user);
-        (void)csv_fini(&parser, take, NULL, user);
-        csv_free(&parser);
-    }
-}
-
-static void split(const char *line, char separator, Fields *fields) {
-    fields->count = 0;
-    thr_split_line(line, separator, keep_field, fields);
+    (void)csv_init(&parser, CSV_APPEND_NULL);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_blk_size(&parser, length + 2);
+    const bool split = csv_parse(&parser, line, length, take, NULL, user) == length &&
+                       csv_fini(&parser, take, NULL, user) == 0;
+    csv_free(&parser);
+    return split || THR_LACK_MEMORY(error, "a line");
 }
 
 static size_t kept_fields(const Fields *fields) {
@@ -208,10 +205,10 @@ static void note_extras(const Text *text, const Fields *fields, const ColumnSpec
                            near ? "'?)" : "");
         }
     }
-    if (*list && host->note) {
+    if (*list) {
         (void)snprintf(note, sizeof note, "%.900s:%u: skipping extra columns: %s", text->path,
                        text->line, list);
-        host->note(host->note_user, note);
+        thr_give_note(host, note);
     }
 }
 
@@ -280,7 +277,10 @@ bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,
         titles += *start != '#';
         cut_remark(start, text->next);
         for (const char *separator = TABLE_SEPARATORS; *separator; separator++) {
-            split(line, *separator, &fields);
+            fields.count = 0;
+            if (!thr_split_line(line, *separator, keep_field, &fields, error)) {
+                return THR_FAIL_AT(error, "%s:%u", text->path, text->line);
+            }
             uint32_t missing = required & ~columns_among(&fields, columns, count);
             if (!missing) {
                 *header = (TableHeader){.separator = *separator};

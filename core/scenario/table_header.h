@@ -21,7 +21,8 @@ typedef struct TableHeader {
 // Gets each field without its quotes, ending in a NUL and free to change.
 typedef void FieldTaker(void *text, size_t length, void *user);
 
-void thr_split_line(const char *line, char separator, FieldTaker *take, void *user);
+bool thr_split_line(const char *line, char separator, FieldTaker *take, void *user,
+                    ThrongError *error);
 
 // Takes lines up to and including the header. Those above it are a title or comments.
 bool thr_table_find_header(Text *text, const ColumnSpec *columns, size_t count,

@@ -4,6 +4,7 @@
 #include "support/mazes.h"
 
 #include <png.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static void write_hunt(const char *table) {
@@ -202,6 +203,28 @@ TEST(a_bad_png_is_refused_by_name_and_cause) {
     check_refusal(plan, "maze.png: ", "100000 by 100000 pixels");
 }
 
+static long peak_kilobytes(void) {
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+TEST(a_png_chunk_gets_no_more_memory_than_the_file_holds) {
+    const TestMaze maze = drawn_maze("..#/...");
+    const long before = peak_kilobytes();
+    for (const char *type = "tEXtzTXtiTXtsPLTpCALsCAL"; *type; type += 4) {
+        paint_maze(&maze, (PngForm){PNG_COLOR_TYPE_RGB, 8});
+        FILE *file = fopen("maze.png", "r+b");
+        const long after_header = 33;
+        assert_true(file && fseek(file, after_header, SEEK_SET) == 0);
+        assert_true(fprintf(file, "\x20\x01\x01\x01%.4s", type) == 8 && fclose(file) == 0);
+        check_refusal((Launch){"maze", "scenario.map=maze.png"}, "maze.png: ", "cut short");
+    }
+    assert_in_range(peak_kilobytes() - before, 0, 100000);
+    write_file("maze.png", "");
+    check_refusal((Launch){"maze", "scenario.map=maze.png"}, "maze.png: ", "empty");
+}
+
 TEST(a_generated_maze_of_any_size_is_whole_with_loops_warps_and_a_nest) {
     for (int side = 1; side <= 32; side++) {
         TestMaze maze = {side, side, .warps = true};
@@ -255,6 +278,7 @@ RUN_TESTS(CASE(a_table_is_read_as_a_spreadsheet_saves_it),
           CASE(a_png_of_any_colour_type_and_depth_gives_the_same_maze),
           CASE(painted_marks_set_the_nest_and_the_corners),
           CASE(a_bad_png_is_refused_by_name_and_cause),
+          CASE(a_png_chunk_gets_no_more_memory_than_the_file_holds),
           CASE(a_generated_maze_of_any_size_is_whole_with_loops_warps_and_a_nest),
           CASE(the_built_in_hunts_are_lively_and_true_distance_catches_more),
           CASE(any_count_runs_in_mazes_of_any_size))

@@ -191,7 +191,9 @@ static bool refuse_xml(const OsmReading *reading, const char *path, bool at_end)
     const enum XML_Error code = XML_GetErrorCode(reading->parser);
     const bool cut = at_end && (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
                                 code == XML_ERROR_PARTIAL_CHAR);
-    if (!reading->failed && cut) {
+    if (!reading->failed && code == XML_ERROR_NO_MEMORY) {
+        (void)THR_LACK_MEMORY(reading->error, "the XML");
+    } else if (!reading->failed && cut) {
         thr_set_error(reading->error, THRONG_BAD_INPUT,
                       "the file ends before </osm>; is it cut short?");
     } else if (!reading->failed) {
@@ -204,13 +206,18 @@ static bool refuse_xml(const OsmReading *reading, const char *path, bool at_end)
 }
 
 // Editors change a file's encoding and leave its declaration, so the bytes decide. Nothing beyond
-// ASCII is used, and as Latin-1 any other byte is let by. Returns where the XML starts.
-static size_t choose_encoding(OsmReading *reading, const char *bytes, size_t size) {
-    if (size >= 2 && (!bytes[0] || !bytes[1] || (unsigned char)bytes[0] >= 0xFE)) {
-        (void)XML_SetEncoding(reading->parser, "UTF-16");
+// ASCII is used, and as Latin-1 any other byte is let by.
+static bool choose_encoding(const OsmReading *reading, const char *bytes, size_t size) {
+    const bool wide = size >= 2 && (!bytes[0] || !bytes[1] || (unsigned char)bytes[0] >= 0xFE);
+    return XML_SetEncoding(reading->parser, wide ? "UTF-16" : "ISO-8859-1") == XML_STATUS_OK ||
+           THR_LACK_MEMORY(reading->error, "the XML");
+}
+
+// Past UTF-8's byte-order marks and any empty lines. UTF-16 is left as it is.
+static size_t find_start(OsmReading *reading, const char *bytes, size_t size) {
+    if (size >= 2 && !bytes[1]) {
         return 0;
     }
-    (void)XML_SetEncoding(reading->parser, "ISO-8859-1");
     size_t start = 0;
     while (size - start >= 3 && memcmp(bytes + start, "\xEF\xBB\xBF", 3) == 0) {
         start += 3;
@@ -231,10 +238,11 @@ static bool parse(OsmReading *reading, const char *path, InputFile *input) {
     int stuck = 0;
     for (size_t pieces = 0, size = PIECE; size == PIECE; pieces++) {
         if (!thr_input_take(input, piece, &size, reading->error) ||
-            (pieces == 0 && !check_start(path, piece, size, reading->error))) {
+            (pieces == 0 && !(check_start(path, piece, size, reading->error) &&
+                              choose_encoding(reading, piece, size)))) {
             return THR_FAIL_AT(reading->error, "%s", path);
         }
-        const size_t start = pieces == 0 ? choose_encoding(reading, piece, size) : 0;
+        const size_t start = pieces == 0 ? find_start(reading, piece, size) : 0;
         if (XML_Parse(reading->parser, piece + start, (int)(size - start), size < PIECE) !=
             XML_STATUS_OK) {
             return refuse_xml(reading, path, size < PIECE);

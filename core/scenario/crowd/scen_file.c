@@ -87,7 +87,7 @@ static bool has_gap(const Line *line) {
 }
 
 // By the separator that the line has most of. A decimal comma and a name's are too few to count.
-static void split(char *text, Line *line) {
+static bool split(char *text, Line *line, ThrongError *error) {
     char separator = 0;
     size_t most = 2;
     for (const char *known = TABLE_SEPARATORS; *known; known++) {
@@ -98,15 +98,18 @@ static void split(char *text, Line *line) {
     }
     if (separator) {
         char *buffer = line->free;
-        thr_split_line(text, separator, keep_field, line);
+        if (!thr_split_line(text, separator, keep_field, line, error)) {
+            return false;
+        }
         if (separator != '\t' ||
             (line->seen >= ROW_FIELDS && is_number(line->fields[FIELD_WIDTH]) && !has_gap(line))) {
-            return;
+            return true;
         }
         // Tabs that only line up columns come in runs, or mixed with spaces.
         *line = (Line){.free = buffer};
     }
     split_at_spaces(text, line);
+    return true;
 }
 
 static bool read_cell(const char *name, const char *text, double *value, ThrongError *error) {
@@ -200,7 +203,9 @@ static bool read_line(ScenReading *reading, char *text, uint32_t line_number) {
     if (comment && !strchr(comment, '\t') && !strcasestr(comment, ".map")) {
         *comment = '\0';
     }
-    split(text, &line);
+    if (!split(text, &line, build->error)) {
+        return false;
+    }
     size_t numbers = 0;
     for (size_t i = 0; build->agents.rows == 0 && i < line.count; i++) {
         numbers += is_number(line.fields[i]);

@@ -1,12 +1,17 @@
 // A maze painted in a PNG: the pixel in the middle of each tile says what the tile is.
 #include "scenario/ghosts/build.h"
 
+#include <errno.h>
 #include <png.h>
+#include <string.h>
 
 enum {
     MOST_PIXELS = 8192 * 8192,
     CHANNELS = 4,
     HALF_BRIGHT = 128,
+    PIECE = 1 << 14,
+    SIGNATURE = 8,
+    CHUNK_FRAME = 12, // its length, type and CRC
 };
 
 // Each channel counts as on or off, so that shades and a lossy history do not matter.
@@ -22,6 +27,10 @@ static uint8_t tile_of_colour(const uint8_t rgba[CHANNELS]) {
 }
 
 static bool refuse_damage(const png_image *image, ThrongError *error) {
+    // libpng has many words for this, and no code.
+    if (errno == ENOMEM) {
+        return THR_LACK_MEMORY(error, "the image");
+    }
     return THR_REFUSE(error, "it is not a PNG, or is damaged or cut short (%s); save it again",
                       image->message);
 }
@@ -66,19 +75,60 @@ static bool read_tiles(OwnedMap *map, png_image *image, Block *pixels, uint32_t 
     return tiles != NULL;
 }
 
+// Of a file that is no PNG, only the start.
+static bool read_bytes(InputFile *file, Block *bytes, const ThrongAllocator *allocator,
+                       ThrongError *error) {
+    size_t size = 0;
+    do {
+        size = PIECE;
+        if (!thr_block_grow(bytes, allocator, file->taken + PIECE, "the image", error) ||
+            !thr_input_take(file, (char *)bytes->data + file->taken, &size, error)) {
+            return false;
+        }
+    } while (size == PIECE && png_sig_cmp(bytes->data, 0, SIGNATURE) == 0);
+    return true;
+}
+
+// libpng fills as much memory as a chunk claims to have, and unpacks all text, so a few bytes could
+// cost gigabytes. This removes the text, and a chunk that runs past the end. Returns the new size.
+static size_t drop_costly_chunks(uint8_t *bytes, size_t size) {
+    size_t kept = size < SIGNATURE ? size : SIGNATURE;
+    for (size_t at = kept; size - at >= CHUNK_FRAME;) {
+        const size_t length = CHUNK_FRAME + (size_t)png_get_uint_32(bytes + at);
+        if (length > size - at) {
+            break;
+        }
+        const uint8_t *type = bytes + at + 4;
+        if (memcmp(type, "tEXt", 4) != 0 && memcmp(type, "zTXt", 4) != 0 &&
+            memcmp(type, "iTXt", 4) != 0) {
+            memmove(bytes + kept, bytes + at, length);
+            kept += length;
+        }
+        at += length;
+    }
+    return kept;
+}
+
 bool thr_png_map_read(OwnedMap *map, const char *path, uint32_t tile_pixels,
                       const ThrongAllocator *allocator, ThrongError *error) {
     InputFile file;
     if (!thr_input_open(&file, path, INPUT_MOST_BYTES, error)) {
         return THR_FAIL_AT(error, "%s", path);
     }
+    Block bytes = {0}, pixels = {0};
+    bool read = read_bytes(&file, &bytes, allocator, error) &&
+                (file.taken > 0 || THR_REFUSE(error, "it is not a PNG, but empty; save it again"));
+    (void)fclose(file.stream);
     png_image image = {.version = PNG_IMAGE_VERSION};
-    Block pixels = {0};
-    const bool read = png_image_begin_read_from_stdio(&image, file.stream)
-                          ? read_tiles(map, &image, &pixels, tile_pixels, allocator, error)
-                          : refuse_damage(&image, error);
+    if (read) {
+        const size_t size = drop_costly_chunks(bytes.data, file.taken);
+        errno = 0;
+        read = png_image_begin_read_from_memory(&image, bytes.data, size)
+                   ? read_tiles(map, &image, &pixels, tile_pixels, allocator, error)
+                   : refuse_damage(&image, error);
+    }
     png_image_free(&image);
     thr_block_release(&pixels);
-    (void)fclose(file.stream);
+    thr_block_release(&bytes);
     return read || THR_FAIL_AT(error, "%s", path);
 }
