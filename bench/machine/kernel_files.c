@@ -1,5 +1,8 @@
 #include "machine/kernel_files.h"
 
+#include "report/exit.h"
+
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +11,12 @@
 FILE *kernel_open(const char *folder, const char *name) {
     char path[3 * PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/%s", folder, name);
-    return fopen(path, "re");
+    FILE *file = fopen(path, "re");
+    // That would pass for a machine without the file, and so without its quota or counter.
+    if (!file && errno == ENOMEM) {
+        fail(EXIT_FAULT, "out of memory");
+    }
+    return file;
 }
 
 bool kernel_text(const char *folder, const char *name, const char *label, char *text, size_t room) {

@@ -1,7 +1,15 @@
 #include "measure/gbench.h"
 
+extern "C" {
+#include "report/exit.h"
+}
+
 #include <benchmark/benchmark.h>
 
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <new>
 #include <sstream>
 #include <vector>
 
@@ -34,9 +42,19 @@ public:
     }
 };
 
+bool running;
+
+// The library exits where it cannot open its report, and tells only the reporter.
+void explain_exit() {
+    if (running) {
+        fail(EXIT_FAULT, "Google Benchmark cannot go on: %s", std::strerror(errno));
+    }
+}
+
 } // namespace
 
 void gbench_initialize(int *argc, char **argv, void (*on_bad_value)()) {
+    std::set_new_handler([] { fail(EXIT_FAULT, "out of memory"); });
     // In place of its usage text, after which the library would exit with 0.
     benchmark::Initialize(argc, argv, on_bad_value);
 }
@@ -62,7 +80,9 @@ size_t gbench_run(bool quiet) {
     QuietReporter reporter;
     std::ostringstream unheard;
     reporter.SetErrorStream(&unheard);
+    running = std::atexit(explain_exit) == 0;
     size_t chosen = benchmark::RunSpecifiedBenchmarks(quiet ? &reporter : nullptr);
+    running = false;
     benchmark::ClearRegisteredBenchmarks();
     benchmark::Shutdown();
     return chosen;

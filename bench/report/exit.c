@@ -4,6 +4,7 @@
 #include "report/progress.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -45,4 +46,13 @@ void *allocate_or_fail(size_t count, size_t size) {
         fail(EXIT_FAULT, "out of memory");
     }
     return memory;
+}
+
+static void *allocate_for_json(size_t size) {
+    return allocate_or_fail(size, 1);
+}
+
+// Jansson would leave out a value that it has no memory for, and the file would look whole.
+__attribute__((constructor)) static void guard_json(void) {
+    json_set_alloc_funcs(allocate_for_json, free);
 }
