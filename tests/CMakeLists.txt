@@ -46,6 +46,8 @@ endfunction()
 throng_add_unit_tests(core "${emulated}")
 throng_add_unit_tests(scenario "")
 throng_add_unit_tests(bench throng_harness)
+add_subdirectory(faults)
+add_subdirectory(fuzz)
 include(soak/soak.cmake)
 
 # The manual's example, which cli/library.bats runs.
