@@ -28,5 +28,7 @@ endforeach()
 set(library_path ${THRONG_SYSROOT}/usr/lib/${triplet}:${THRONG_SYSROOT}/lib/${triplet})
 set(CMAKE_EXE_LINKER_FLAGS_INIT "\"-Wl,-rpath-link,${library_path}\"")
 
-# CTest runs the unit tests through this.
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/${triplet} -E LD_LIBRARY_PATH=${library_path})
+# The tests run on a core of the first generation, which has no instruction that any other lacks.
+set(CMAKE_CROSSCOMPILING_EMULATOR
+    qemu-aarch64 -cpu cortex-a53 -L /usr/${triplet} -E LD_LIBRARY_PATH=${library_path}
+    CACHE STRING "Runs the programs" FORCE)
