@@ -168,11 +168,11 @@ static void drive_stage(void *context, int worker) {
     for (uint32_t index = 0; thr_queues_claim(&cursor, &index);) {
         chunk->cars = (Span){index * each, thr_min_u32((index + 1) * each, fleet->store.count)};
         phase_clock_begin_chunk(&clock);
-        fleet->driver->aim(step, chunk);
+        fleet->kernels->drivers[fleet->def.driver].aim(step, chunk);
         phase_clock_lap(&clock, THRONG_PHASE_PATH);
         fleet->kernels->rays(step, chunk);
         phase_clock_lap(&clock, THRONG_PHASE_RAYS);
-        fleet->driver->drive(step, chunk);
+        fleet->kernels->drivers[fleet->def.driver].drive(step, chunk);
         thr_cars_avoid(&fleet->avoidance, worker, chunk);
         if (fleet->guest.after_drive) {
             fleet->guest.after_drive(fleet->guest.context, worker, chunk);

@@ -5,11 +5,10 @@
 #define PLATOON_TIME 10.0F
 
 enum {
-    FETCH_AHEAD = 16
+    BATCH_LANES = 512
 };
 
 static bool can_be_granted(const Roads *roads, const LaneQueue *queues, uint32_t lane) {
-
     const Turn *turn = &roads->turns[queues[lane].request];
     // Cars that re-enter do not see each other until they have, so they go one at a time.
     return turn_has_room(turn, queues, queues[turn->to].vacated) &&
@@ -34,24 +33,13 @@ static LaneQueue *best_claim(const Roads *roads, LaneQueue *queues, Span lanes, 
     return winner;
 }
 
-static void grant_one(const Roads *roads, LaneQueue *queues, Span lanes, uint32_t platoon_steps) {
-    uint32_t crossing = 0, requests = 0;
-    for (LaneQueue *queue = queues + lanes.begin; queue < queues + lanes.end; queue++) {
-        const bool asks = queue->request != NO_TURN;
-        queue->crossing =
-            queue->released != atomic_load_explicit(&queue->left, memory_order_relaxed)
-                ? queue->crossing
-                : 0;
-        queue->waited = (uint16_t)thr_min_u32(queue->waited + (uint32_t)asks, UINT16_MAX);
-        crossing |= queue->crossing;
-        requests += asks;
-    }
-    LaneQueue *winner = requests ? best_claim(roads, queues, lanes, 0, platoon_steps) : NULL;
+static void grant_one(const Roads *roads, LaneQueue *queues, Span lanes, uint32_t crossing,
+                      uint32_t platoon_steps) {
+    LaneQueue *winner = best_claim(roads, queues, lanes, 0, platoon_steps);
     // While the best must wait, another may go if that does not make it wait longer.
     if (winner && roads->turns[winner->request].conflicts & crossing) {
-        winner = requests > 1 ? best_claim(roads, queues, lanes,
-                                           crossing | turn_bit(winner->request), platoon_steps)
-                              : NULL;
+        winner =
+            best_claim(roads, queues, lanes, crossing | turn_bit(winner->request), platoon_steps);
     }
     if (winner) {
         queues[roads->turns[winner->request].to].entered++;
@@ -62,22 +50,68 @@ static void grant_one(const Roads *roads, LaneQueue *queues, Span lanes, uint32_
     }
 }
 
-// A lane that asks for nothing fetches the first turn, which costs less than a branch.
-static inline __attribute__((always_inline)) void
-fetch_requests(const Roads *roads, const LaneQueue *queues, uint32_t junction) {
-    for (uint32_t lane = roads->first_lane[junction]; lane < roads->first_lane[junction + 1];
-         lane++) {
-        __builtin_prefetch(
-            &roads->turns[queues[lane].request == NO_TURN ? 0 : queues[lane].request]);
+static Span lanes_of(const Roads *roads, uint32_t junction) {
+    return (Span){roads->first_lane[junction], roads->first_lane[junction + 1]};
+}
+
+// Brings a lane's queue up to this step, and returns the turns that its cars are crossing.
+static uint32_t review(LaneQueue *queue) {
+    const bool through =
+        queue->released == atomic_load_explicit(&queue->left, memory_order_relaxed);
+    queue->crossing &= (uint32_t)through - 1;
+    queue->waited =
+        (uint16_t)(queue->waited + ((queue->request != NO_TURN) & (queue->waited < UINT16_MAX)));
+    return queue->crossing;
+}
+
+// Junctions of BATCH_LANES at most. Nearly all have no request, or only such as must wait for a car
+// that is crossing. So the requests are listed with no branch, and few junctions weigh claims.
+static void grant_in_batch(const Roads *roads, LaneQueue *queues, Span junctions,
+                           uint32_t platoon_steps) {
+    uint32_t crossing[BATCH_LANES], request[BATCH_LANES], asked_at[BATCH_LANES], count = 0;
+    for (uint32_t junction = junctions.begin; junction < junctions.end; junction++) {
+        const Span lanes = lanes_of(roads, junction);
+        uint32_t turns = 0;
+        for (LaneQueue *queue = queues + lanes.begin; queue < queues + lanes.end; queue++) {
+            turns |= review(queue);
+            request[count] = queue->request;
+            asked_at[count] = junction;
+            count += queue->request != NO_TURN;
+        }
+        crossing[junction - junctions.begin] = turns;
     }
+    uint32_t clear = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        asked_at[clear] = asked_at[i];
+        clear += !(roads->turns[request[i]].conflicts & crossing[asked_at[i] - junctions.begin]);
+    }
+    for (uint32_t i = 0; i < clear; i++) {
+        if (i == 0 || asked_at[i] != asked_at[i - 1]) {
+            grant_one(roads, queues, lanes_of(roads, asked_at[i]),
+                      crossing[asked_at[i] - junctions.begin], platoon_steps);
+        }
+    }
+}
+
+static void grant_alone(const Roads *roads, LaneQueue *queues, Span lanes, uint32_t platoon_steps) {
+    uint32_t crossing = 0;
+    for (uint32_t lane = lanes.begin; lane < lanes.end; lane++) {
+        crossing |= review(&queues[lane]);
+    }
+    grant_one(roads, queues, lanes, crossing, platoon_steps);
 }
 
 void thr_junctions_grant(const Roads *roads, LaneQueue *queues, Span junctions, float dt) {
     const uint32_t platoon_steps = (uint32_t)thr_min(PLATOON_TIME / dt, INT16_MAX);
-    for (uint32_t junction = junctions.begin; junction < junctions.end; junction++) {
-        fetch_requests(roads, queues, thr_min_u32(junction + FETCH_AHEAD, junctions.end - 1));
-        grant_one(roads, queues,
-                  (Span){roads->first_lane[junction], roads->first_lane[junction + 1]},
-                  platoon_steps);
+    for (uint32_t begin = junctions.begin, end = begin; begin < junctions.end; begin = end) {
+        while (end < junctions.end &&
+               roads->first_lane[end + 1] - roads->first_lane[begin] <= BATCH_LANES) {
+            end++;
+        }
+        if (end > begin) {
+            grant_in_batch(roads, queues, (Span){begin, end}, platoon_steps);
+        } else {
+            grant_alone(roads, queues, lanes_of(roads, end++), platoon_steps);
+        }
     }
 }

@@ -6,7 +6,7 @@ static void WIDE_NAME(cars_move)(const CarStep *step, CarChunk *chunk) {
     const ThrongCarsDef def = step->def;
     const Span cars = chunk->cars;
     const WideFloat zero = wide_splat(0), dt = wide_splat(step->dt);
-    const float extent = thr_max(step->shape.size.half.x, step->shape.size.half.y) + RAY_MARGIN;
+    const float extent = step->shape.size.half.y + RAY_MARGIN;
     float *const stood_column = car_next_floats(step, CAR_STOOD);
     WideInt speeds = {0}, overlapping = {0}, stalled = {0};
     ChunkLanes by_walls = {0};
@@ -55,5 +55,9 @@ static void WIDE_NAME(cars_move)(const CarStep *step, CarChunk *chunk) {
     }
 }
 
-const CarKernels WIDE_NAME(thr_car_kernels) = {WIDE_NAME(thr_grid_keys), WIDE_NAME(thr_car_rays),
-                                               WIDE_NAME(cars_move)};
+const CarKernels WIDE_NAME(thr_car_kernels) = {
+    WIDE_NAME(thr_grid_keys),
+    WIDE_NAME(thr_car_rays),
+    WIDE_NAME(cars_move),
+    {[THRONG_DRIVER_RACER] = {WIDE_NAME(thr_racers_aim), WIDE_NAME(thr_racers_drive)},
+     [THRONG_DRIVER_TRAFFIC] = {WIDE_NAME(thr_traffic_aim), WIDE_NAME(thr_traffic_drive)}}};

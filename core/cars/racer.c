@@ -1,37 +1,13 @@
 // The racer. docs/cars.md says the same in words.
-#include "cars/step.h"
+#include "cars/racer.h"
 
-#define MPH_PER_METRE_A_SECOND 2.23694F
-// It plans to stop behind another with this share of its brakes, and this many metres short.
-#define FOLLOWING_BRAKING 0.6F
-#define FOLLOWING_GAP 2.5F
-// Seconds at a dead stop before it backs up: against a wall, and behind another car.
-#define PATIENCE 0.6F
-#define QUEUE_PATIENCE 12.0F
-// How far beyond a junction, in car lengths, it still goes back for it.
-#define RETREAT_LENGTHS 4.0F
-// It backs for one to two times this long, so that a second try is not the same as the first.
-#define BACKING_TIME 1.0F
-// The `direction` and `distance` brake modes never go slower than this share of max_speed.
-#define SLOWEST_SHARE 0.2F
-#define DISTANCE_SECONDS 2.0F
-
-enum {
-    TRAIT_TOP_SPEED,
-    TRAIT_CORNER_SPEED,
-    TRAIT_STEERING
-};
-#define TRAIT_SPREAD 0.4F
-
-static void aim(const CarStep *step, CarChunk *chunk) {
-    const float per_braking = 1 / (2 * FOLLOWING_BRAKING * step->def.braking);
-    const float least = step->shape.size.half.x + 2 * FOLLOWING_GAP,
-                front_ray_time = step->def.front_ray_time;
+void thr_racers_aim(const CarStep *step, CarChunk *chunk) {
+    const RacerSight sight = racer_sight(step);
     for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
         const float speed = thr_max(car_float(step, CAR_SPEED, car), 0);
-        __builtin_prefetch(&step->roads->waypoints[step->now[CAR_TARGET][car]]);
-        chunk->front_length[at] = speed * front_ray_time;
-        chunk->sight[at] = (Sight){step->bodies[car].velocity, least + speed * speed * per_braking};
+        chunk->front_length[at] = speed * step->def.front_ray_time;
+        chunk->sight[at] =
+            (Sight){step->bodies[car].velocity, sight.least + speed * speed * sight.per_braking};
     }
 }
 
@@ -40,14 +16,15 @@ static float speed_for_target(const CarStep *step, const CarChunk *chunk, uint32
     const ThrongCarsDef *def = &step->def;
     const uint32_t target = step->now[CAR_TARGET][car];
     const Waypoint *waypoint = &step->roads->waypoints[target];
-    const float top = def->max_speed * car_trait(step, car, TRAIT_TOP_SPEED, TRAIT_SPREAD);
+    const float top =
+        def->max_speed * car_trait(step, car, RACER_TRAIT_TOP_SPEED, RACER_TRAIT_SPREAD);
     const float agreement = (1 + vec2_dot(step->bodies[car].velocity, waypoint->direction)) / 2;
     switch (def->racer.brake_mode) {
     case THRONG_BRAKE_RAY:
         return chunk->hit_what[THRONG_RAY_FRONT][car - chunk->cars.begin] ==
                        ray_what(THRONG_LAYER_WAYPOINTS, target)
                    ? thr_min(def->racer.corner_speed * waypoint->radius *
-                                 car_trait(step, car, TRAIT_CORNER_SPEED, TRAIT_SPREAD),
+                                 car_trait(step, car, RACER_TRAIT_CORNER_SPEED, RACER_TRAIT_SPREAD),
                              top)
                    : top;
     case THRONG_BRAKE_DIRECTION:
@@ -86,7 +63,7 @@ static float push_of_feelers(const CarStep *step, const CarChunk *chunk, uint32_
     return (nose + 0.25F * tail) / step->shape.feeler_length;
 }
 
-static void take_next_waypoint(const CarStep *step, CarChunk *chunk, uint32_t car) {
+void thr_racer_take_waypoint(const CarStep *step, CarChunk *chunk, uint32_t car) {
     const uint32_t *track = &step->first_of_track[step->now[CAR_ROUTE][car]];
     const uint32_t next = step->now[CAR_TARGET][car] + 1;
     step->next[CAR_TARGET][car] = next < track[1] ? next : track[0];
@@ -146,39 +123,43 @@ static bool recover(const CarStep *step, uint32_t car, bool queueing) {
     return true;
 }
 
-static void drive(const CarStep *step, CarChunk *chunk) {
+void thr_racer_drive(const CarStep *step, CarChunk *chunk, uint32_t car, float turn_at_full_lock) {
     const ThrongRacerDef racer = step->def.racer;
-    const Vec2 lock = car_full_lock(&step->def);
-    const float turn_at_full_lock = lock.y / (lock.x * step->def.wheelbase) * step->dt;
-    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
-        const Body body = step->bodies[car];
-        const float clear = speed_for_sight(step, chunk, car);
-        const bool backing = recover(step, car, clear < 1);
-        const Waypoint *target = &step->roads->waypoints[step->now[CAR_TARGET][car]];
-        const Vec2 way = vec2_in_frame(vec2_sub(target->at, body.position), body.velocity);
-        const float speed = car_float(step, CAR_SPEED, car), distance_squared = vec2_dot(way, way);
-        const float wanted =
-            backing ? -racer.backing_speed
-                    : thr_min(speed_for_target(step, chunk, car, distance_squared), clear);
-        const float lack = (wanted - speed) * MPH_PER_METRE_A_SECOND;
-        // Clamped before the feelers are added, so that they can win.
-        const float toward =
-            thr_clamp(vec2_angle(way) * (racer.steer_gain / THR_RADIANS_PER_DEGREE) *
-                          car_trait(step, car, TRAIT_STEERING, TRAIT_SPREAD),
-                      -1, 1);
-        const float steer = thr_clamp((speed < 0 ? -toward : toward) +
-                                          racer.feeler_gain * push_of_feelers(step, chunk, at),
-                                      -1, 1);
+    const uint32_t at = car - chunk->cars.begin;
+    const Body body = step->bodies[car];
+    const float clear = speed_for_sight(step, chunk, car);
+    const bool backing = recover(step, car, clear < 1);
+    const Waypoint *target = &step->roads->waypoints[step->now[CAR_TARGET][car]];
+    const Vec2 way = vec2_in_frame(vec2_sub(target->at, body.position), body.velocity);
+    const float speed = car_float(step, CAR_SPEED, car), distance_squared = vec2_dot(way, way);
+    const float wanted = backing
+                             ? -racer.backing_speed
+                             : thr_min(speed_for_target(step, chunk, car, distance_squared), clear);
+    const float lack = (wanted - speed) * MPH_PER_METRE_A_SECOND;
+    // Clamped before the feelers are added, so that they can win.
+    const float toward =
+        thr_clamp(vec2_angle(way) * (racer.steer_gain / THR_RADIANS_PER_DEGREE) *
+                      car_trait(step, car, RACER_TRAIT_STEERING, RACER_TRAIT_SPREAD),
+                  -1, 1);
+    const float steer = thr_clamp((speed < 0 ? -toward : toward) +
+                                      racer.feeler_gain * push_of_feelers(step, chunk, at),
+                                  -1, 1);
 
-        chunk->pedal[at] =
-            thr_clamp(lack * (lack < 0 ? racer.slowing_gain : racer.speeding_gain), -1, 1);
-        chunk->steer[at] = steer;
-        chunk->least_speed[at] = backing ? -racer.backing_speed : thr_min(speed, 0);
-        car_next_floats(step, RACER_TURNED)[car] += backing ? 0 : speed * steer * turn_at_full_lock;
-        if (distance_squared < target->radius * target->radius) {
-            take_next_waypoint(step, chunk, car);
-        }
+    chunk->pedal[at] =
+        thr_clamp(lack * (lack < 0 ? racer.slowing_gain : racer.speeding_gain), -1, 1);
+    chunk->steer[at] = steer;
+    chunk->least_speed[at] = backing ? -racer.backing_speed : thr_min(speed, 0);
+    car_next_floats(step, RACER_TURNED)[car] += backing ? 0 : speed * steer * turn_at_full_lock;
+    if (distance_squared < target->radius * target->radius) {
+        thr_racer_take_waypoint(step, chunk, car);
     }
 }
 
-const CarDriver thr_racer = {RACER_COLUMNS, 1U << CAR_SPEED, 0.025F, aim, drive};
+void thr_racers_drive(const CarStep *step, CarChunk *chunk) {
+    const float turn_at_full_lock = racer_turn_at_full_lock(step);
+    for (uint32_t car = chunk->cars.begin; car < chunk->cars.end; car++) {
+        thr_racer_drive(step, chunk, car, turn_at_full_lock);
+    }
+}
+
+const CarDriver thr_racer = {RACER_COLUMNS, 1U << CAR_SPEED, 0.025F};

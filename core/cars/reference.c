@@ -1,6 +1,7 @@
 // The cars' rays and their motion, one car at a time. docs/cars.md says the same in words.
 #include "avoid/half_plane.h"
-#include "cars/step.h"
+#include "cars/racer.h"
+#include "cars/traffic.h"
 
 // A touch counts as a new contact after this many milliseconds without one.
 enum {
@@ -100,7 +101,7 @@ static bool slide_along_walls(const CarStep *step, Body body, bool backing, Vec2
     const Walls *walls = step->scene.walls;
     const Span near = thr_walls_near(walls, body.position);
     const Vec2 half = step->shape.size.half;
-    const float lead = thr_max(half.x - half.y, 0);
+    const float lead = car_lead(&step->shape);
     const Vec2 discs[2] = {vec2_add_scaled(body.position, body.velocity, backing ? -lead : lead),
                            body.position};
     bool touched = false;
@@ -166,5 +167,9 @@ static void move_reference(const CarStep *step, CarChunk *chunk) {
     }
 }
 
-const CarKernels thr_car_kernels_reference = {thr_grid_keys_reference, rays_reference,
-                                              move_reference};
+const CarKernels thr_car_kernels_reference = {
+    thr_grid_keys_reference,
+    rays_reference,
+    move_reference,
+    {[THRONG_DRIVER_RACER] = {thr_racers_aim, thr_racers_drive},
+     [THRONG_DRIVER_TRAFFIC] = {thr_traffic_aim, thr_traffic_drive}}};

@@ -67,6 +67,11 @@ typedef struct CarShape {
     float feeler_length, front_ray_start;
 } CarShape;
 
+// To a wall a car is a disc as wide as itself, so far ahead of its centre or behind it at most.
+static inline float car_lead(const CarShape *shape) {
+    return thr_max(shape->size.half.x - shape->size.half.y, 0);
+}
+
 // Read-only during a step. Columns are in the grid's order.
 typedef struct CarStep {
     ThrongCarsDef def;
@@ -92,10 +97,15 @@ static inline float *car_next_floats(const CarStep *step, CarColumn column) {
     return (float *)step->next[column];
 }
 
-// Four fixed traits of a driver, each a factor from 1 - variation * spread to 1.
+// Four fixed traits of a driver, of 16 bits each.
+static inline uint64_t car_traits(const CarStep *step, uint32_t car) {
+    return thr_mix(step->seed + step->now[CAR_ID][car]);
+}
+
+// One of them, as a factor from 1 - variation * spread to 1.
 static inline float car_trait(const CarStep *step, uint32_t car, int trait, float spread) {
-    const uint64_t traits = thr_mix(step->seed + step->now[CAR_ID][car]);
-    return 1 - step->def.variation * spread * 0x1p-16F * (float)(traits >> 16 * trait & 0xFFFF);
+    return 1 - step->def.variation * spread * 0x1p-16F *
+                   (float)(car_traits(step, car) >> 16 * trait & 0xFFFF);
 }
 
 // The second forward ray.
@@ -124,14 +134,13 @@ typedef struct CarChunk {
     float hit_distance[THRONG_CAR_RAYS][THR_CHUNK_ROW];
     uint32_t hit_what[THRONG_CAR_RAYS][THR_CHUNK_ROW], hit_row[THRONG_CAR_RAYS][THR_CHUNK_ROW];
     uint32_t overlaps[THR_CHUNK_ROW];
-    float wall_distance[THR_CHUNK_ROW]; // to the nearest within the index's reach, or more
+    float wall_distance[THR_CHUNK_ROW]; // no wall is nearer to the car's middle line
     // From `drive`.
     float pedal[THR_CHUNK_ROW], steer[THR_CHUNK_ROW], least_speed[THR_CHUNK_ROW];
 
     Span cars;
     CarTally tally;
     uint32_t leaving_count;
-    Span last_runs[8]; // where the tuned search left off: a hint, by row, wrapped
 } CarChunk;
 
 static inline RayHit chunk_hit(const CarChunk *chunk, int ray, uint32_t at) {
@@ -151,7 +160,6 @@ typedef struct CarDriver {
     int columns;
     uint32_t shown; // a bit for each column that other cars read
     float longest_step;
-    CarKernel *aim, *drive;
 } CarDriver;
 
 extern const CarDriver thr_racer, thr_traffic_driver;
@@ -159,6 +167,9 @@ extern const CarDriver thr_racer, thr_traffic_driver;
 typedef struct CarKernels {
     GridKeyKernel *keys;
     CarKernel *rays, *move;
+    struct {
+        CarKernel *aim, *drive;
+    } drivers[THRONG_DRIVER_TRAFFIC + 1];
 } CarKernels;
 
 THR_DECLARE_KERNELS(CarKernels, thr_car_kernels);

@@ -1,25 +1,11 @@
 // The traffic driver. docs/cars.md says the same in words.
-#include "cars/step.h"
+#include "cars/traffic.h"
+
 #include "cars/trips.h"
 
-// It steers for the point this far along its leg: in turning radii, and in seconds of travel.
-#define PURSUIT_RADII 0.7F
-#define PURSUIT_SECONDS 0.25F
-// It asks for its turn this many metres before it would have to brake for the line.
-#define ASKING_MARGIN 6.0F
-// At the head of a lane, it gives up a trip into a full lane after standing this long.
-#define REROUTE_SECONDS 1.0F
-// The cosine of the most that the car in front can have turned away.
-#define SAME_WAY (-0.3F)
-#define FEELER_GAIN 0.3F
-
 enum {
-    TRAIT_SPEED,
-    TRAIT_ACCELERATION,
-    TICKET_BITS = 16,
-    FETCH_AHEAD = 12
+    TICKET_BITS = 16
 };
-#define TRAIT_SPREAD 0.3F
 
 uint32_t thr_car_draw_trip(const Roads *roads, uint64_t seed, uint32_t id, uint64_t step,
                            uint32_t lane, bool under_way) {
@@ -33,6 +19,12 @@ uint32_t thr_car_draw_trip(const Roads *roads, uint64_t seed, uint32_t id, uint6
 typedef struct Journey {
     uint32_t lane, from, tickets, turn, target;
 } Journey;
+
+static Journey journey_in(Word *const *columns, uint32_t car) {
+    return (Journey){columns[CAR_ROUTE][car], columns[TRAFFIC_FROM][car],
+                     columns[TRAFFIC_TICKETS][car], columns[TRAFFIC_TURN][car],
+                     columns[CAR_TARGET][car]};
+}
 
 static bool is_crossing(uint32_t from) {
     return from < FROM_ASKING;
@@ -111,7 +103,6 @@ static void pass_waypoints(const CarStep *step, CarChunk *chunk, uint32_t car, J
         const uint32_t next =
             waypoint_after(step, journey, journey->target, is_crossing(journey->from));
         if (waypoint->flags & WAYPOINT_LAST && waypoint->flags & WAYPOINT_IN_TURN) {
-
             atomic_fetch_add_explicit(&step->queues[journey->from].left, 1, memory_order_relaxed);
             journey->from = FROM_NOWHERE;
             journey->turn = plan_turn(step, chunk, car, journey->lane);
@@ -122,28 +113,40 @@ static void pass_waypoints(const CarStep *step, CarChunk *chunk, uint32_t car, J
     }
 }
 
+void thr_traffic_advance(const CarStep *step, CarChunk *chunk, uint32_t car) {
+    Journey journey = journey_in(step->now, car);
+    pass_waypoints(step, chunk, car, &journey);
+    take_grant(step, chunk, car, &journey);
+    step->next[CAR_ROUTE][car] = journey.lane;
+    step->next[CAR_TARGET][car] = journey.target;
+    step->next[TRAFFIC_FROM][car] = journey.from;
+    step->next[TRAFFIC_TICKETS][car] = journey.tickets;
+    step->next[TRAFFIC_TURN][car] = journey.turn;
+}
+
 static bool is_full(const CarStep *step, uint32_t index) {
     const Turn *turn = &step->roads->turns[index];
     return !turn_has_room(turn, step->queues, step->queues[turn->to].released);
 }
 
-static void ask_for_turn(const CarStep *step, uint32_t car, Journey *journey) {
-    LaneQueue *queue = &step->queues[journey->lane];
-    if (queue->released != (uint16_t)journey->tickets) {
+void thr_traffic_ask(const CarStep *step, uint32_t car) {
+    const Journey journey = journey_in(step->next, car);
+    LaneQueue *queue = &step->queues[journey.lane];
+    if (queue->released != (uint16_t)journey.tickets) {
         return;
     }
-    if (car_float(step, CAR_STOOD, car) >= REROUTE_SECONDS && is_full(step, journey->turn)) {
-        const Lane *lane = &step->roads->lanes[journey->lane];
+    if (car_float(step, CAR_STOOD, car) >= REROUTE_SECONDS && is_full(step, journey.turn)) {
+        const Lane *lane = &step->roads->lanes[journey.lane];
         const uint64_t draw =
             thr_random(step->seed, step->now[CAR_ID][car], step->number, RANDOM_DETOUR);
         const uint32_t other = lane->first_turn + thr_random_below(draw, lane->turn_count);
         if (!is_full(step, other)) {
-            journey->turn = other;
+            step->next[TRAFFIC_TURN][car] = other;
             step->next[TRAFFIC_TRIP][car] = TRIP_ABANDONED;
         }
     }
-    queue->request = journey->turn;
-    journey->from = FROM_ASKING;
+    queue->request = step->next[TRAFFIC_TURN][car];
+    step->next[TRAFFIC_FROM][car] = FROM_ASKING;
 }
 
 // From the nose to the stop line that the car may not pass yet; infinite while that is a lane and
@@ -158,20 +161,20 @@ static float distance_to_line(const CarStep *step, const Journey *journey, const
                                             : INFINITY;
 }
 
-// Lists the next waypoints for the front ray, and lets the sight ray see the levels on the way
-// there.
-static void look_ahead(const CarStep *step, CarChunk *chunk, uint32_t at, const Journey *journey,
-                       Vec2 position) {
+void thr_traffic_look_ahead(const CarStep *step, CarChunk *chunk, uint32_t car) {
+    const uint32_t at = car - chunk->cars.begin;
+    const Journey journey = journey_in(step->next, car);
+    const Vec2 position = step->bodies[car].position;
     const Waypoint *waypoints = step->roads->waypoints;
     Sight *sight = &chunk->sight[at];
-    uint32_t index = journey->target;
-    bool may_cross = is_crossing(journey->from);
+    uint32_t index = journey.target;
+    bool may_cross = is_crossing(journey.from);
     sight->lowest_level = sight->highest_level = (int16_t)waypoints[index].level;
     chunk->front[0][at] = index;
     for (int k = 1; k < FRONT_LISTED; k++) {
         const Waypoint *before = &waypoints[index];
         may_cross = may_cross && !(before->flags & WAYPOINT_IN_TURN);
-        index = waypoint_after(step, journey, index, may_cross);
+        index = waypoint_after(step, &journey, index, may_cross);
         chunk->front[k][at] = index;
         const int16_t level = (int16_t)waypoints[index].level;
         if (level != before->level && vec2_length(vec2_sub(before->at, position)) < sight->length) {
@@ -196,64 +199,44 @@ static void pursue(CarChunk *chunk, uint32_t at, Body body, const Waypoint *targ
     chunk->sight[at].direction = vec2_turned(body.velocity, (Vec2){sqrtf(1 - sine * sine), sine});
 }
 
-// The roads are far larger than any cache, and cars side by side share little of them. Unless it is
-// inlined, gcc drops a function that only prefetches.
-static inline __attribute__((always_inline)) void fetch_roads(const CarStep *step, uint32_t car) {
-    const uint32_t from = step->now[TRAFFIC_FROM][car], lane = step->now[CAR_ROUTE][car];
-    const Waypoint *target = &step->roads->waypoints[step->now[CAR_TARGET][car]];
-    __builtin_prefetch(target);
-    __builtin_prefetch(&step->queues[lane]);
-    if (is_crossing(from)) {
-        __builtin_prefetch(target + 2);
-        __builtin_prefetch(target + 4);
-        __builtin_prefetch(&step->roads->lanes[lane]);
-        __builtin_prefetch(&step->roads->turns[step->now[TRAFFIC_TURN][car]]);
-    }
+TrafficScales thr_traffic_scales(const CarStep *step) {
+    const ThrongCarsDef *def = &step->def;
+    const ThrongTrafficDef *traffic = &def->traffic;
+    const float least_reach = PURSUIT_RADII * thr_road_scale(def).turning_radius;
+    const Vec2 lock = car_full_lock(def);
+    return (TrafficScales){
+        .least_reach = least_reach,
+        .least_sight = step->shape.size.half.x + 3 * traffic->standing_gap + least_reach,
+        .per_comfortable_braking = 1 / (2 * traffic->comfortable_braking),
+        .per_comfort =
+            0.5F / sqrtf(traffic->comfortable_acceleration * traffic->comfortable_braking),
+        .least_radius = def->wheelbase * lock.x / lock.y,
+        .feeler_gain = FEELER_GAIN / def->feeler_length,
+        .per_acceleration = 1 / def->acceleration,
+        .per_braking = 1 / def->braking};
 }
 
-static void aim(const CarStep *step, CarChunk *chunk) {
-    const ThrongTrafficDef traffic = step->def.traffic;
-    const float least_reach = PURSUIT_RADII * thr_road_scale(&step->def).turning_radius;
-    const float least_sight = step->shape.size.half.x + 3 * traffic.standing_gap + least_reach;
-    const float per_braking = 1 / (2 * traffic.comfortable_braking);
-    for (uint32_t car = chunk->cars.begin;
-         car < thr_min_u32(chunk->cars.begin + FETCH_AHEAD, chunk->cars.end); car++) {
-        fetch_roads(step, car);
-    }
+void thr_traffic_aim(const CarStep *step, CarChunk *chunk) {
+    const TrafficScales scales = thr_traffic_scales(step);
     for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
-        fetch_roads(step, thr_min_u32(car + FETCH_AHEAD, chunk->cars.end - 1));
-        Journey journey = {step->now[CAR_ROUTE][car], step->now[TRAFFIC_FROM][car],
-                           step->now[TRAFFIC_TICKETS][car], step->now[TRAFFIC_TURN][car],
-                           step->now[CAR_TARGET][car]};
-        pass_waypoints(step, chunk, car, &journey);
-        take_grant(step, chunk, car, &journey);
-
+        thr_traffic_advance(step, chunk, car);
+        const Journey journey = journey_in(step->next, car);
         const Body body = step->bodies[car];
         const Waypoint *target = &step->roads->waypoints[journey.target];
-        const float speed = car_float(step, CAR_SPEED, car),
-                    along = distance_along(target, body.position);
-        const float stopping = speed * (speed * per_braking + step->dt);
-        chunk->to_line[at] = distance_to_line(step, &journey, target, along);
+        const float speed = car_float(step, CAR_SPEED, car);
+        const float stopping = speed * (speed * scales.per_comfortable_braking + step->dt);
+        chunk->to_line[at] =
+            distance_to_line(step, &journey, target, distance_along(target, body.position));
         if (!is_crossing(journey.from) && chunk->to_line[at] < stopping + ASKING_MARGIN) {
-            ask_for_turn(step, car, &journey);
+            thr_traffic_ask(step, car);
         }
         chunk->speed_limit[at] = (float)target->limit * LIMIT_UNIT;
         chunk->front_length[at] = speed * step->def.front_ray_time;
-        chunk->sight[at].length = least_sight + thr_max(stopping, speed * traffic.headway);
-
-        look_ahead(step, chunk, at, &journey, body.position);
-
-        step->next[CAR_ROUTE][car] = journey.lane;
-        step->next[CAR_TARGET][car] = journey.target;
-        step->next[TRAFFIC_FROM][car] = journey.from;
-        step->next[TRAFFIC_TICKETS][car] = journey.tickets;
-        step->next[TRAFFIC_TURN][car] = journey.turn;
+        chunk->sight[at].length =
+            scales.least_sight + thr_max(stopping, speed * step->def.traffic.headway);
         ((int32_t *)step->next[TRAFFIC_LEVEL])[car] = (int32_t)target->level;
-    }
-    // A loop of its own, with no branch to mispredict, so that the cars' divisions overlap.
-    for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
-        pursue(chunk, at, step->bodies[car], &step->roads->waypoints[chunk->front[0][at]],
-               least_reach + car_float(step, CAR_SPEED, car) * PURSUIT_SECONDS);
+        thr_traffic_look_ahead(step, chunk, car);
+        pursue(chunk, at, body, target, scales.least_reach + speed * PURSUIT_SECONDS);
     }
 }
 
@@ -286,7 +269,6 @@ static bool is_ahead(const CarStep *step, RayHit hit, uint32_t car) {
            (on_lane && is_near_lane_start(step, lane[car], hit));
 }
 
-// The Intelligent Driver Model's wanted gap over the real one, for what a ray has hit; else 0.
 static float crowding(const CarStep *step, RayHit hit, uint32_t car, float per_comfort) {
     const ThrongLayer layer = ray_layer(hit.what);
     if (layer != THRONG_LAYER_WALKERS &&
@@ -301,9 +283,20 @@ static float crowding(const CarStep *step, RayHit hit, uint32_t car, float per_c
     return wanted / thr_max(hit.distance - step->shape.size.half.x, 0.01F);
 }
 
+// In a tight bend the car in front can be under a feeler and not under the sight ray.
+float thr_traffic_crowding(const CarStep *step, const CarChunk *chunk, uint32_t car,
+                           float per_comfort) {
+    float crowded = 0;
+    for (int ray = THRONG_RAY_SIGHT; ray <= THRONG_RAY_NOSE_RIGHT; ray++) {
+        const RayHit hit = chunk_hit(chunk, ray, car - chunk->cars.begin);
+        crowded = thr_max(crowding(step, hit, car, per_comfort), crowded);
+    }
+    return crowded;
+}
+
 static float wanted_speed(const CarStep *step, const CarChunk *chunk, uint32_t car, uint32_t at) {
     float wanted = thr_min(chunk->speed_limit[at], step->def.max_speed) *
-                   car_trait(step, car, TRAIT_SPEED, TRAIT_SPREAD);
+                   car_trait(step, car, TRAFFIC_TRAIT_SPEED, TRAFFIC_TRAIT_SPREAD);
     const uint32_t bend = chunk->hit_what[THRONG_RAY_FRONT][at];
     if (bend != RAY_NOTHING) {
         wanted = thr_min(wanted, step->roads->waypoints[ray_id(bend)].speed);
@@ -314,25 +307,17 @@ static float wanted_speed(const CarStep *step, const CarChunk *chunk, uint32_t c
                : wanted;
 }
 
-static void drive(const CarStep *step, CarChunk *chunk) {
+void thr_traffic_drive(const CarStep *step, CarChunk *chunk) {
     const ThrongCarsDef def = step->def;
     const float comfort = def.traffic.comfortable_braking;
-    const float per_comfort = 0.5F / sqrtf(def.traffic.comfortable_acceleration * comfort);
-    const Vec2 lock = car_full_lock(&def);
-    const float least_radius = def.wheelbase * lock.x / lock.y,
-                feeler_gain = FEELER_GAIN / def.feeler_length;
-    const float per_acceleration = 1 / def.acceleration, per_braking = 1 / def.braking;
+    const TrafficScales scales = thr_traffic_scales(step);
     for (uint32_t car = chunk->cars.begin, at = 0; car < chunk->cars.end; car++, at++) {
-        // In a tight bend the car in front can be under a feeler and not under the sight ray.
-        float crowded = 0;
-        for (int ray = THRONG_RAY_SIGHT; ray <= THRONG_RAY_NOSE_RIGHT; ray++) {
-            crowded = thr_max(crowding(step, chunk_hit(chunk, ray, at), car, per_comfort), crowded);
-        }
+        const float crowded = thr_traffic_crowding(step, chunk, car, scales.per_comfort);
         const float speed = car_float(step, CAR_SPEED, car);
         const float haste =
             speed / thr_max(wanted_speed(step, chunk, car, at), CAR_STANDING_SPEED / 100);
         const float eager = def.traffic.comfortable_acceleration *
-                            car_trait(step, car, TRAIT_ACCELERATION, TRAIT_SPREAD);
+                            car_trait(step, car, TRAFFIC_TRAIT_ACCELERATION, TRAFFIC_TRAIT_SPREAD);
         float change = thr_max(eager * (1 - haste * haste * haste * haste), -1.5F * comfort) -
                        eager * crowded * crowded;
 
@@ -345,9 +330,11 @@ static void drive(const CarStep *step, CarChunk *chunk) {
         }
         const float push = chunk->hit_distance[THRONG_RAY_NOSE_LEFT][at] -
                            chunk->hit_distance[THRONG_RAY_NOSE_RIGHT][at];
-        chunk->pedal[at] = thr_clamp(change * (change > 0 ? per_acceleration : per_braking), -1, 1);
-        chunk->steer[at] = thr_clamp(
-            chunk->curvature[at] * least_radius + (crowded > 0 ? 0 : feeler_gain * push), -1, 1);
+        chunk->pedal[at] =
+            thr_clamp(change * (change > 0 ? scales.per_acceleration : scales.per_braking), -1, 1);
+        chunk->steer[at] = thr_clamp(chunk->curvature[at] * scales.least_radius +
+                                         (crowded > 0 ? 0 : scales.feeler_gain * push),
+                                     -1, 1);
         chunk->least_speed[at] = 0;
     }
 }
@@ -356,4 +343,4 @@ const CarDriver thr_traffic_driver = {TRAFFIC_COLUMNS,
                                       1U << CAR_SPEED | 1U << CAR_ROUTE | 1U << CAR_TARGET |
                                           1U << TRAFFIC_LEVEL | 1U << TRAFFIC_FROM |
                                           1U << TRAFFIC_TICKETS,
-                                      0.1F, aim, drive};
+                                      0.1F};

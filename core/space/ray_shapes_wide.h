@@ -22,12 +22,24 @@ WIDE_INLINE WideFloat wide_entry_or_miss(WideMask crosses, WideFloat entry) {
                        wide_splat(RAY_MISS));
 }
 
+// ray_circle up to its root. Done in two loops, the CPU overlaps more of them.
+typedef struct WideChord {
+    WideFloat middle, half_squared;
+} WideChord;
+
+WIDE_INLINE WideChord wide_chord(WideVec2 direction, WideVec2 offset, WideFloat radius) {
+    const WideFloat across = wide2_cross(direction, offset);
+    return (WideChord){wide2_dot(direction, offset), radius * radius - across * across};
+}
+
+WIDE_INLINE WideFloat wide_chord_entry(WideChord chord) {
+    const WideFloat zero = wide_splat(0);
+    return wide_entry_or_miss(wide_less_equal(zero, chord.half_squared),
+                              chord.middle - wide_sqrt(wide_max(chord.half_squared, zero)));
+}
+
 WIDE_INLINE WideFloat wide_ray_circle(WideVec2 direction, WideVec2 offset, WideFloat radius) {
-    const WideFloat across = wide2_cross(direction, offset), zero = wide_splat(0);
-    const WideFloat half_chord_squared = radius * radius - across * across;
-    return wide_entry_or_miss(wide_less_equal(zero, half_chord_squared),
-                              wide2_dot(direction, offset) -
-                                  wide_sqrt(wide_max(half_chord_squared, zero)));
+    return wide_chord_entry(wide_chord(direction, offset, radius));
 }
 
 WIDE_INLINE WideFloat wide_ray_box(WideVec2 direction, WideVec2 offset, WideVec2 heading,

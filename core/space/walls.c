@@ -7,6 +7,9 @@ enum {
     // Cells grow until the walls cross no more than this many, plus a share for each wall.
     SPARE_CELLS = 1 << 18,
     CELLS_PER_WALL = 48,
+    // A coarse index has so many cells along a wall of mean length, of at most so many reaches.
+    COARSE_CELLS_ALONG = 3,
+    COARSE_REACHES = 8,
     STEPS_PER_REVIEW = 64,
 };
 
@@ -70,6 +73,9 @@ static uint32_t choose_cells(Walls *walls, double reach) {
     // A wall's margin is then about two cells wide, and two cells longer than the wall.
     double budget = SPARE_CELLS + (double)CELLS_PER_WALL * walls->count;
     double size = fmax(2 * reach, 2 * length / budget);
+    if (walls->coarse) {
+        size = fmax(size, fmin(length / walls->count / COARSE_CELLS_ALONG, COARSE_REACHES * reach));
+    }
     double crossed = 2 * length / size + 4.0 * walls->count;
 
     // An empty ring of cells takes every point from outside.
@@ -197,11 +203,13 @@ bool thr_walls_index(Walls *walls, const ThrongAllocator *allocator, float reach
         total += walls->bucket_start[bucket];
         walls->bucket_start[bucket] = total;
     }
-    if (thr_block_allocate(&walls->member_block, allocator, ((size_t)total + 1) * sizeof(uint32_t),
-                           purpose, error)) {
+    if (thr_block_allocate(&walls->member_block, allocator,
+                           ((size_t)total + THR_MOST_LANES) * sizeof(uint32_t), purpose, error)) {
         walls->members = walls->member_block.data;
         walls->no_member = total;
-        walls->members[total] = walls->count;
+        for (uint32_t i = 0; i < THR_MOST_LANES; i++) {
+            walls->members[total + i] = walls->count;
+        }
         spread_walls(walls, padded, &latest, true);
         walls->reach = reach;
         walls->indexed = true;

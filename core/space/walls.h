@@ -18,6 +18,7 @@ typedef struct Walls {
 
     // The index. It is good for `reach` until walls are added or moved.
     bool indexed;
+    bool coarse; // for users so far apart that a cache miss costs more than a few walls too many
     float reach;
     float wanted;   // the longest reach that was asked for
     uint32_t steps; // in so many
@@ -26,7 +27,7 @@ typedef struct Walls {
     float cells_per_metre;
     uint32_t columns, bucket_mask;
     uint32_t *bucket_start, *members;
-    uint32_t no_member; // where `members` names the wall that stands for "none"
+    uint32_t no_member; // where `members` names the wall that stands for "none", for a whole vector
     uint32_t longest_bucket;
 
     Block segment_block, bucket_block, member_block;

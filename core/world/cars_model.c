@@ -39,6 +39,7 @@ static size_t agent_count(const ThrongWorld *world) {
 static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     (void)dt;
     Walls *walls = world->cars->walls ? world->cars->walls : &world->terrain.walls;
+    walls->coarse = world->crowd.store.count == 0;
     return thr_walls_index(walls, &world->def.allocator, thr_fleet_wall_reach(world->cars),
                            error) &&
            thr_fleet_prepare(world->cars, error);

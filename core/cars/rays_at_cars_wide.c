@@ -1,0 +1,313 @@
+// The sight ray and the feelers against other cars, and which cars overlap.
+//
+// A car's candidates are those in the cells of a box around its rays. In its own row they lie just
+// before and after it in the grid's order, so a vector of cars counts them with a few shifted
+// loads. Only a car whose box leaves its row searches the grid.
+#include "cars/pairs_wide.h"
+
+enum {
+    // A car with so many candidates in its own row searches for them too.
+    MOST_BESIDE = 8,
+};
+_Static_assert((int)MOST_BESIDE + WIDE_LANES <= GRID_KEY_PADDING, "the keys are padded");
+_Static_assert(MOST_BESIDE *WIDE_LANES <= PAIRS_SLACK - WIDE_LANES,
+               "a vector of cars adds no more");
+
+WIDE_INLINE const Shapes *vehicles_of(const CarStep *step) {
+    return &step->scene.shapes[THRONG_LAYER_VEHICLES];
+}
+
+// How near the sight ray another's centre must be to matter.
+WIDE_INLINE float sight_reach(const CarShape *shape) {
+    return shape->size.reach + RAY_MARGIN;
+}
+
+// How near the car's centre, to be felt or to overlap.
+WIDE_INLINE float close_reach(const CarShape *shape) {
+    return thr_max(shape->feeler_length, sight_reach(shape)) + sight_reach(shape);
+}
+
+static void WIDE_NAME(sight_cars)(const CarStep *step, CarChunk *chunk, Pairs *pairs,
+                                  uint32_t count) {
+    const Shapes vehicles = *vehicles_of(step);
+    float distances[THR_COUNT(pairs->at)];
+    pairs_close(pairs, count);
+    for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+        const uint32_t *ats = pairs->at + first, *others = pairs->other + first;
+        const WideBody car = wide_load_bodies(step->bodies + chunk->cars.begin, ats),
+                       other = wide_load_bodies(step->bodies, others);
+        const WideSight sight = wide_load_sights(chunk->sight, ats);
+        const WideInt level = vehicles.tags ? wide_gather_int(vehicles.tags, others) : (WideInt){0};
+        const WideMask unseen = wide_or(wide_int_less(level, sight.lowest_level),
+                                        wide_int_less(sight.highest_level, level));
+        const WideFloat distance =
+            wide_ray_box(sight.direction, wide2_sub(other.position, car.position), other.velocity,
+                         vehicles.size);
+        wide_store(distances + first, wide_select(unseen, wide_splat(RAY_MISS), distance));
+    }
+    for (uint32_t pair = 0; pair < count; pair++) {
+        const uint32_t other = pairs->other[pair];
+        offer_hit(
+            chunk, THRONG_RAY_SIGHT, pairs->at[pair],
+            (RayHit){distances[pair], ray_what(THRONG_LAYER_VEHICLES, vehicles.ids[other]), other});
+    }
+}
+
+static void WIDE_NAME(feel_cars)(const CarStep *step, CarChunk *chunk, Pairs *pairs,
+                                 uint32_t count) {
+    const Shapes vehicles = *vehicles_of(step);
+    const uint32_t begin = chunk->cars.begin;
+    pairs_close(pairs, count);
+    for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+        const uint32_t *ats = pairs->at + first, *others = pairs->other + first;
+        WideMask lanes = wide_first_lanes(count - first);
+        if (vehicles.tags) {
+            lanes = wide_and(lanes, wide_int_equal(wide_gather_int(vehicles.tags + begin, ats),
+                                                   wide_gather_int(vehicles.tags, others)));
+        }
+        const WideBody car = wide_load_bodies(step->bodies + begin, ats),
+                       other = wide_load_bodies(step->bodies, others);
+        const WideVec2 offset = wide2_sub(other.position, car.position);
+        const WideFeelers feelers = feelers_of(&step->shape, car.velocity);
+        const WideVec2 ways[FEELERS] = {feelers.left,
+                                        feelers.right,
+                                        {-feelers.right.x, -feelers.right.y},
+                                        {-feelers.left.x, -feelers.left.y}};
+        WideFloat distances[FEELERS];
+        WIDE_UNROLL
+        for (int i = 0; i < FEELERS; i++) {
+            distances[i] = wide_ray_box(ways[i], offset, other.velocity, vehicles.size);
+        }
+        offer_to_feelers(step, chunk, pairs, first, vehicles.ids, distances, lanes);
+        const WideMask overlap =
+            wide_boxes_overlap(offset, car.velocity, other.velocity, vehicles.size.half);
+        for (unsigned bits = wide_bits(wide_and(lanes, overlap)); bits;) {
+            chunk->overlaps[ats[wide_take_lane(&bits)]] = 1;
+        }
+    }
+}
+
+static void WIDE_NAME(screen_cars)(const CarStep *step, CarChunk *chunk, Pairs *pairs,
+                                   uint32_t count) {
+    const float reach = sight_reach(&step->shape), close_by = close_reach(&step->shape);
+    const Body *bodies = step->bodies;
+    const uint32_t begin = chunk->cars.begin;
+    Pairs sighted, close;
+    uint32_t sighted_count = 0, close_count = 0;
+    pairs_close(pairs, count);
+    for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+        const uint32_t *ats = pairs->at + first, *others = pairs->other + first;
+        const WideVec2 offset = wide2_sub(wide_load_bodies(bodies, others).position,
+                                          wide_load_bodies(bodies + begin, ats).position);
+        const WideSight sight = wide_load_sights(chunk->sight, ats);
+        const WideVec2 local = wide2_in_frame(offset, sight.direction);
+        const WideMask lanes = wide_and_not(
+            wide_first_lanes(count - first),
+            wide_int_equal(wide_load_int(ats) + (int32_t)begin, wide_load_int(others)));
+        const WideMask in_sight =
+            wide_and(wide_less(wide_max(wide_abs(local.y), -local.x), wide_splat(reach)),
+                     wide_less(local.x, sight.length + reach));
+        const WideMask is_close =
+            wide_less(wide2_dot(offset, offset), wide_splat(close_by * close_by));
+        sighted_count =
+            pairs_keep(&sighted, sighted_count, pairs, first, wide_and(lanes, in_sight));
+        close_count = pairs_keep(&close, close_count, pairs, first, wide_and(lanes, is_close));
+    }
+    WIDE_NAME(sight_cars)(step, chunk, &sighted, sighted_count);
+    WIDE_NAME(feel_cars)(step, chunk, &close, close_count);
+}
+
+// A car, and the keys of the cells of its box in one row.
+typedef struct Searches {
+    THR_VECTOR_ALIGNED uint32_t at[THR_CHUNK + 2 * WIDE_LANES];
+    uint32_t first_key[THR_CHUNK + 2 * WIDE_LANES], last_key[THR_CHUNK + 2 * WIDE_LANES];
+} Searches;
+
+// thr_grid_find for each search. All halve in step, so that none waits for its own loads.
+static void WIDE_NAME(find_cells)(const Grid *grid, Searches *searches, uint32_t count,
+                                  uint32_t *found) {
+    WideInt lengths = {0};
+    wide_store_int(searches->first_key + count, (WideInt){0});
+    for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+        uint32_t strips[WIDE_LANES];
+        wide_store_int(strips,
+                       wide_load_int(searches->first_key + first) >> grid->shape.column_bits);
+        const WideInt start = wide_gather_int(grid->strip_start, strips);
+        wide_store_int(found + first, start);
+        lengths |= wide_gather_int(grid->strip_start + 1, strips) - start;
+    }
+    const uint32_t *keys_before = grid->keys - 1;
+    const int32_t bodies = (int32_t)grid->count;
+    for (int bit = thr_bit_width(wide_greatest_count(lengths)); bit-- > 0;) {
+        uint32_t tried[THR_COUNT(searches->at)];
+        for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+            wide_store_int(tried + first,
+                           wide_clamp_int(wide_load_int(found + first) + (1 << bit), 0, bodies));
+        }
+        for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+            const WideMask below = wide_int_less(wide_gather_int(keys_before, tried + first),
+                                                 wide_load_int(searches->first_key + first));
+            wide_store_int(found + first, wide_select_int(below, wide_load_int(tried + first),
+                                                          wide_load_int(found + first)));
+        }
+    }
+}
+
+// Works the list of pairs off if it is full.
+WIDE_INLINE uint32_t make_room(const CarStep *step, CarChunk *chunk, Pairs *pairs, uint32_t count) {
+    if (__builtin_expect(count <= MOST_PAIRS, 1)) {
+        return count;
+    }
+    WIDE_NAME(screen_cars)(step, chunk, pairs, count);
+    return 0;
+}
+
+static uint32_t WIDE_NAME(pair_by_search)(const CarStep *step, CarChunk *chunk, Searches *searches,
+                                          uint32_t search_count, Pairs *pairs, uint32_t count) {
+    const Grid *grid = vehicles_of(step)->grid;
+    const uint32_t *keys = grid->keys;
+    uint32_t found[THR_COUNT(searches->at)];
+    WIDE_NAME(find_cells)(grid, searches, search_count, found);
+    for (uint32_t i = 0; i < search_count; i++) {
+        const WideInt last_key = wide_splat_int((int32_t)searches->last_key[i]);
+        for (uint32_t other = found[i], within = WIDE_LANES; within == WIDE_LANES;
+             other += WIDE_LANES) {
+            const WideMask beyond = wide_int_less(last_key, wide_load_int(keys + other));
+            within = (uint32_t)__builtin_ctz(wide_bits(beyond) | 1U << WIDE_LANES);
+            count = make_room(step, chunk, pairs,
+                              pairs_add(pairs, count, searches->at[i],
+                                        wide_lane_numbers() + (int32_t)other, within));
+        }
+    }
+    return count;
+}
+
+// Each car's box in the grid.
+typedef struct Boxes {
+    THR_VECTOR_ALIGNED uint32_t first_row[THR_CHUNK];
+    uint32_t last_row[THR_CHUNK], first_column[THR_CHUNK], last_column[THR_CHUNK];
+    uint32_t own_row[THR_CHUNK]; // or none, once it is clear that this needs a search too
+} Boxes;
+
+WIDE_INLINE WideInt rows_at(const GridShape *shape, WideFloat y) {
+    return wide_truncate(
+        wide_clamp((y - shape->corner.y) * shape->cells_per_metre.y, 0, GRID_LAST_ROW));
+}
+
+WIDE_INLINE WideInt columns_at(const GridShape *shape, WideFloat x) {
+    return wide_truncate(
+        wide_clamp((x - shape->corner.x) * shape->cells_per_metre.x, 0, shape->last_column));
+}
+
+WIDE_INLINE WideInt keys_of(const GridShape *shape, WideInt row, const uint32_t *columns) {
+    return (row & (int32_t)shape->strip_mask) << shape->column_bits | wide_load_int(columns);
+}
+
+static void WIDE_NAME(box_rays)(const CarStep *step, const CarChunk *chunk, Boxes *boxes) {
+    const GridShape shape = vehicles_of(step)->grid->shape;
+    const Span cars = chunk->cars;
+    const float reach = sight_reach(&step->shape), close_by = close_reach(&step->shape);
+    for (uint32_t first = cars.begin, at = 0; first < cars.end;
+         first += WIDE_LANES, at += WIDE_LANES) {
+        const WideVec2 centre = wide_load_body_run(step->bodies + first).position;
+        const WideSight sight = wide_load_sights(chunk->sight + at, WIDE_LANE_NUMBERS);
+        const WideVec2 end = wide2_add_scaled(centre, sight.direction, sight.length + reach);
+        wide_store_int(boxes->own_row + at, rows_at(&shape, centre.y));
+        wide_store_int(boxes->first_row + at,
+                       rows_at(&shape, wide_min(end.y - reach, centre.y - close_by)));
+        wide_store_int(boxes->last_row + at,
+                       rows_at(&shape, wide_max(end.y + reach, centre.y + close_by)));
+        wide_store_int(boxes->first_column + at,
+                       columns_at(&shape, wide_min(end.x - reach, centre.x - close_by)));
+        wide_store_int(boxes->last_column + at,
+                       columns_at(&shape, wide_max(end.x + reach, centre.x + close_by)));
+    }
+}
+
+static uint32_t WIDE_NAME(pair_in_own_rows)(const CarStep *step, CarChunk *chunk, Boxes *boxes,
+                                            Pairs *pairs) {
+    const Grid *grid = vehicles_of(step)->grid;
+    const GridShape shape = grid->shape;
+    const Span cars = chunk->cars;
+    uint32_t firsts[THR_CHUNK], counts[THR_CHUNK];
+    for (uint32_t first = cars.begin, at = 0; first < cars.end;
+         first += WIDE_LANES, at += WIDE_LANES) {
+        const WideInt row = wide_load_int(boxes->own_row + at);
+        const WideInt below = keys_of(&shape, row, boxes->first_column + at) - 1,
+                      last = keys_of(&shape, row, boxes->last_column + at);
+        const uint32_t *keys = grid->keys + first;
+        WideInt before = {0}, after = wide_splat_int(MOST_BESIDE);
+        WIDE_UNROLL
+        for (int shift = 1; shift <= MOST_BESIDE; shift++) {
+            before -= wide_load_int(keys - shift) > below;
+            after += wide_load_int(keys + shift) > last;
+        }
+        const WideMask few = wide_int_less(before + after, wide_splat_int(MOST_BESIDE));
+        wide_store_int(boxes->own_row + at, wide_select_int(few, row, wide_splat_int(-1)));
+        wide_store_int(firsts + at, wide_lane_numbers() + (int32_t)first - before);
+        wide_store_int(counts + at, wide_keep_int(wide_and(few, wide_first_lanes(cars.end - first)),
+                                                  before + after));
+    }
+    uint32_t count = 0;
+    WideInt ats = {0}, rows_before = wide_splat_int((int32_t)cars.begin - 1);
+    for (uint32_t at = 0; at < cars.end - cars.begin; at += WIDE_LANES) {
+        WIDE_UNROLL
+        for (size_t lane = 0; lane < WIDE_LANES; lane++, ats += 1, rows_before += 1) {
+            WIDE_UNROLL
+            for (int32_t k = 0; k < MOST_BESIDE; k += WIDE_LANES) {
+                const WideInt others =
+                    wide_splat_int((int32_t)firsts[at + lane]) + (wide_lane_numbers() + k);
+                wide_store_int(pairs->at + count + k, ats);
+                wide_store_int(pairs->other + count + k,
+                               others - (others > rows_before)); // not itself
+            }
+            count += counts[at + lane];
+        }
+        count = make_room(step, chunk, pairs, count);
+    }
+    return count;
+}
+
+static uint32_t WIDE_NAME(pair_in_other_rows)(const CarStep *step, CarChunk *chunk,
+                                              const Boxes *boxes, Pairs *pairs, uint32_t count) {
+    const GridShape shape = vehicles_of(step)->grid->shape;
+    const uint32_t cars = chunk->cars.end - chunk->cars.begin;
+    Searches searches;
+    uint32_t listed = 0;
+    for (uint32_t at = 0; at < cars; at += WIDE_LANES) {
+        const WideInt own = wide_load_int(boxes->own_row + at),
+                      last = wide_load_int(boxes->last_row + at);
+        WideInt row = wide_load_int(boxes->first_row + at);
+        row -= row == own;
+        unsigned lanes =
+            wide_bits(wide_and_not(wide_first_lanes(cars - at), wide_int_less(last, row)));
+        // One lap of the strips at most.
+        uint32_t lap = 0;
+        do {
+            const WidePacking packing = wide_packing(lanes);
+            wide_store_packed(searches.at + listed, packing, wide_lane_numbers() + (int32_t)at);
+            wide_store_packed(searches.first_key + listed, packing,
+                              keys_of(&shape, row, boxes->first_column + at));
+            wide_store_packed(searches.last_key + listed, packing,
+                              keys_of(&shape, row, boxes->last_column + at));
+            listed += packing.count;
+            if (listed > THR_CHUNK) {
+                count = WIDE_NAME(pair_by_search)(step, chunk, &searches, listed, pairs, count);
+                listed = 0;
+            }
+            row += 1;
+            row -= row == own;
+            lanes &= ~wide_bits(wide_int_less(last, row));
+        } while (lanes && lap++ < shape.strip_mask);
+    }
+    return WIDE_NAME(pair_by_search)(step, chunk, &searches, listed, pairs, count);
+}
+
+void WIDE_NAME(thr_cast_at_cars)(const CarStep *step, CarChunk *chunk) {
+    Boxes boxes;
+    Pairs pairs;
+    WIDE_NAME(box_rays)(step, chunk, &boxes);
+    const uint32_t count = WIDE_NAME(pair_in_own_rows)(step, chunk, &boxes, &pairs);
+    WIDE_NAME(screen_cars)
+    (step, chunk, &pairs, WIDE_NAME(pair_in_other_rows)(step, chunk, &boxes, &pairs, count));
+}

@@ -1,0 +1,125 @@
+// The feelers against walls, and how near a car is to touching one.
+#include "cars/pairs_wide.h"
+
+// Half the sides of a box about a car, in its frame, that holds its feelers and all that it can
+// touch in this step.
+static Vec2 surroundings(const CarStep *step) {
+    const CarShape *shape = &step->shape;
+    const float travel = thr_max(step->def.max_speed, step->def.racer.backing_speed) * step->dt;
+    const float touch = shape->size.half.y + travel + 2 * RAY_MARGIN;
+    return (Vec2){thr_max(fabsf(shape->feeler.x) * shape->feeler_length, car_lead(shape) + touch),
+                  thr_max(fabsf(shape->feeler.y) * shape->feeler_length, touch)};
+}
+
+typedef struct WallPair {
+    WideVec2 heading, from, to; // the wall's ends, from the car's centre
+    WideVec2 start, along;      // the wall in the car's frame
+} WallPair;
+
+WIDE_INLINE WallPair load_pair(const CarStep *step, const CarChunk *chunk, const Pairs *pairs,
+                               uint32_t first) {
+    const WideBody car = wide_load_bodies(step->bodies + chunk->cars.begin, pairs->at + first);
+    WideFloat ends[4];
+    wide_load_records(step->scene.walls->segments, pairs->other + first, ends);
+    const WideVec2 from = wide2_sub((WideVec2){ends[0], ends[1]}, car.position),
+                   to = wide2_sub((WideVec2){ends[2], ends[3]}, car.position);
+    return (WallPair){car.velocity, from, to, wide2_in_frame(from, car.velocity),
+                      wide2_in_frame(wide2_sub(to, from), car.velocity)};
+}
+
+static void WIDE_NAME(feel_walls)(const CarStep *step, CarChunk *chunk, Pairs *pairs,
+                                  uint32_t count) {
+    const float lead = car_lead(&step->shape);
+    pairs_close(pairs, count);
+    for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+        const WallPair pair = load_pair(step, chunk, pairs, first);
+        const WideFloat length = wide_sqrt(wide2_dot(pair.along, pair.along));
+        const WideFloat clearance =
+            (wide_abs(wide2_cross(pair.start, pair.along)) - lead * wide_abs(pair.along.y)) /
+            wide_max(length, wide_splat(RAY_MARGIN));
+        WIDE_UNROLL
+        for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
+            // A spare lane lowers the first car's, which only errs on the safe side.
+            float *distance = &chunk->wall_distance[pairs->at[first + lane]];
+            *distance = thr_min(clearance[lane], *distance);
+        }
+        const WideFeelers feelers = feelers_of(&step->shape, pair.heading);
+        const WideBothWays left = wide_line_wall(feelers.left, pair.from, pair.to),
+                           right = wide_line_wall(feelers.right, pair.from, pair.to);
+        const WideFloat distances[FEELERS] = {left.ahead, right.ahead, right.behind, left.behind};
+        offer_to_feelers(step, chunk, pairs, first, NULL, distances,
+                         wide_first_lanes(count - first));
+    }
+}
+
+// Keeps the walls that no side of the surroundings, nor their own line, parts from them.
+static void WIDE_NAME(screen_walls)(const CarStep *step, CarChunk *chunk, Pairs *pairs,
+                                    uint32_t count) {
+    const Vec2 half = vec2_add(surroundings(step), (Vec2){RAY_MARGIN, RAY_MARGIN});
+    Pairs near;
+    uint32_t kept = 0;
+    pairs_close(pairs, count);
+    for (uint32_t first = 0; first < count; first += WIDE_LANES) {
+        const WallPair pair = load_pair(step, chunk, pairs, first);
+        const WideVec2 way = wide2_scale(pair.along, wide_splat(0.5F)),
+                       span = {wide_abs(way.x), wide_abs(way.y)};
+        const WideMask within =
+            wide_and(wide_less(wide_abs(pair.start.x + way.x), span.x + half.x),
+                     wide_less(wide_abs(pair.start.y + way.y), span.y + half.y));
+        const WideMask crosses = wide_less_equal(wide_abs(wide2_cross(pair.start, way)),
+                                                 half.x * span.y + half.y * span.x);
+        kept = pairs_keep(&near, kept, pairs, first,
+                          wide_and(wide_and(within, crosses), wide_first_lanes(count - first)));
+    }
+    WIDE_NAME(feel_walls)(step, chunk, &near, kept);
+}
+
+// walls_bucket of each car's cell, as in thr_walls_near.
+WIDE_INLINE WideInt buckets_at(const Walls *walls, WideVec2 point) {
+    typedef uint32_t Wrapping __attribute__((vector_size(sizeof(WideInt))));
+    const WideVec2 cell = wide2_scale(wide2_sub(point, wide2_everywhere(walls->corner)),
+                                      wide_splat(walls->cells_per_metre));
+    const Wrapping column = (Wrapping)wide_truncate(wide_clamp(cell.x, 0, walls->last_cell.x)),
+                   row = (Wrapping)wide_truncate(wide_clamp(cell.y, 0, walls->last_cell.y));
+    return (WideInt)((row * walls->columns + column) & walls->bucket_mask);
+}
+
+void WIDE_NAME(thr_cast_at_walls)(const CarStep *step, CarChunk *chunk) {
+    const Walls *walls = step->scene.walls;
+    const Body *bodies = step->bodies + chunk->cars.begin;
+    const uint32_t cars = chunk->cars.end - chunk->cars.begin;
+    const Vec2 half = surroundings(step);
+    const WideFloat clear = wide_splat(thr_min(half.x - car_lead(&step->shape), half.y));
+    for (uint32_t at = 0; at < cars; at += WIDE_LANES) {
+        wide_store(chunk->wall_distance + at, clear);
+    }
+    if (walls->count == 0) {
+        return;
+    }
+    // In loops of their own, the cache misses of each level of the index overlap.
+    uint32_t buckets[THR_CHUNK];
+    for (uint32_t at = 0; at < cars; at += WIDE_LANES) {
+        wide_store_int(buckets + at, buckets_at(walls, wide_load_body_run(bodies + at).position));
+    }
+    const uint32_t *starts = walls->bucket_start, *members = walls->members;
+    Span runs[THR_CHUNK];
+    for (uint32_t at = 0; at < cars; at++) {
+        memcpy(&runs[at], starts + buckets[at], sizeof(Span));
+        __builtin_prefetch(members + runs[at].begin);
+    }
+    Pairs pairs;
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < cars; at++) {
+        Span run = runs[at];
+        do {
+            count = pairs_add(&pairs, count, at, wide_load_int(members + run.begin),
+                              run.end - run.begin);
+            if (count > MOST_PAIRS) {
+                WIDE_NAME(screen_walls)(step, chunk, &pairs, count);
+                count = 0;
+            }
+            run.begin += WIDE_LANES;
+        } while (run.begin < run.end);
+    }
+    WIDE_NAME(screen_walls)(step, chunk, &pairs, count);
+}
