@@ -10,7 +10,8 @@ outline() {
     for file in *; do
         echo "$file"
         case $file in
-        *.json) jq -c 'del(.warnings, .limits) | [paths], [.. | .checksum? // empty]' "$file" ;;
+        *.json) jq -c '([paths | map(strings) | select(all(test("warning|limit|interval|reason") | not))] | unique),
+            [.. | .checksum? // empty]' "$file" ;;
         replay.html) tail -n 1 "$file" ;;
         *) cksum <"$file" ;;
         esac
@@ -56,6 +57,11 @@ starve() {
 @test "bench" {
     starve bench maze --agents 5 --steps 2 --threads 1 --json bench.json \
         --benchmark_repetitions=2 --benchmark_out=own.json
+}
+
+@test "scale and ab" {
+    starve scale maze --agents 5 --steps 2 --threads 1 --budget 0.001 --json scale.json
+    starve ab throng throng maze --agents 5 --steps 2 --threads 1 --budget 0.001 --rounds 1 --json ab.json
 }
 
 @test "compare and report" {

@@ -23,6 +23,7 @@ for_each_output() {
     done
     "$1" bench "${small[@]}" --benchmark_repetitions=1 --json
     "$1" bench "${small[@]}" --benchmark_repetitions=1 --benchmark_out
+    "$1" scale "${small[@]}" --budget 0.001 --json
     "$1" report "$stored" --output
     "$1" list --json
 }

@@ -30,12 +30,14 @@ __attribute__((constructor)) static void begin(void) {
     (void)unsetenv("STARVE_AT");
 }
 
-// hwloc and the OpenMP runtimes do not check all of theirs, and a caller cannot make up for that.
+// hwloc, the OpenMP runtimes and Google Benchmark's look at the CPU keep a failure from their
+// caller.
 static bool is_exempt(void *const *frames, int count) {
     for (int i = 0; i < count; i++) {
-        Dl_info library;
-        const char *name = dladdr(frames[i], &library) ? library.dli_fname : "";
-        if (strstr(name, "/libhwloc") || strstr(name, "/libgomp") || strstr(name, "/libomp")) {
+        Dl_info place = {0};
+        const char *file = dladdr(frames[i], &place) ? place.dli_fname : "";
+        if (strstr(file, "/libhwloc") || strstr(file, "/libgomp") || strstr(file, "/libomp") ||
+            (place.dli_sname && strstr(place.dli_sname, "CPUInfo"))) {
             return true;
         }
     }

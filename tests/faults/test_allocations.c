@@ -169,8 +169,7 @@ TEST(every_table_reader_survives) {
         "[crowd]\nagents_file = seeds/csv/spreadsheet.csv\n",
         "[scenario]\nmap = seeds/map/rooms.map\n[crowd]\nagents_file = seeds/csv/walkers.csv\n",
         "[crowd]\nagents_file = seeds/csv/controls.csv\nwalls_file = seeds/csv/walls.csv\n",
-        "[cars]\navoidance = on\n"
-        "agents_file = seeds/csv/racers.csv\ntrack_file = seeds/csv/track.csv\n",
+        "[cars]\navoidance=on\nagents_file=seeds/csv/racers.csv\ntrack_file=seeds/csv/track.csv\n",
         "[scenario]\nmap = seeds/map/rooms.map\n[ghosts]\nagents_file = seeds/csv/movers.csv\n",
         "[scenario]\nmap = seeds/map/rooms.map\nscen = seeds/scen/spreadsheet.scen\n"};
     write_file("scene.ini", "");

@@ -1,5 +1,9 @@
 // A table, as each of the kinds that a scenario may name.
-#include "fuzz/trial.h"
+#include "fuzz/mutate.h"
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    return mutate_text(data, size, most, &(Dice){seed});
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const uses[] = {

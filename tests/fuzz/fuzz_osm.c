@@ -1,7 +1,11 @@
 // An OpenStreetMap extract, for traffic and for a city.
-#include "fuzz/trial.h"
+#include "fuzz/mutate.h"
 
 #define ON_MAP "[scenario]\nmap = input.osm\n"
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    return mutate_text(data, size, most, &(Dice){seed});
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     (void)trial_file("input.osm", data, size);

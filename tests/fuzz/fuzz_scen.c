@@ -1,7 +1,11 @@
 // A Moving AI .scen, on the map that it names and on one that is given.
-#include "fuzz/trial.h"
+#include "fuzz/mutate.h"
 
 #include <string.h>
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    return mutate_text(data, size, most, &(Dice){seed});
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     (void)trial_file("input.scen", data, size);
