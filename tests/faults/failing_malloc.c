@@ -13,15 +13,32 @@ void *aligned_alloc(size_t alignment, size_t size);
 int posix_memalign(void **block, size_t alignment, size_t size);
 void free(void *block);
 
-// Declares `real` as the function that would be called without this one.
-#define FIND_REAL(name)                                                                            \
-    static __typeof__(name) *real;                                                                 \
-    if (!real) {                                                                                   \
-        void *found = dlsym(RTLD_NEXT, #name);                                                     \
-        memcpy((void *)&real, (void *)&found, sizeof real);                                        \
+// The functions that would be called without these.
+static struct {
+    __typeof__(malloc) *malloc;
+    __typeof__(calloc) *calloc;
+    __typeof__(realloc) *realloc;
+    __typeof__(aligned_alloc) *aligned_alloc;
+    __typeof__(posix_memalign) *posix_memalign;
+    __typeof__(free) *free;
+} real;
+
+#define FIND(name) memcpy((void *)&real.name, &(void *){dlsym(RTLD_NEXT, #name)}, sizeof(void *))
+
+// All at the first call, since a later dlsym may itself free the text of an earlier one's error.
+static void find_real(void) {
+    if (!real.malloc) {
+        FIND(free);
+        FIND(calloc);
+        FIND(realloc);
+        FIND(aligned_alloc);
+        FIND(posix_memalign);
+        FIND(malloc);
     }
+}
 
 static bool refuses(void) {
+    find_real();
     const bool fails = allocation_fails();
     errno = fails ? ENOMEM : errno;
     return fails;
@@ -33,38 +50,33 @@ static void *given(void *block) {
 }
 
 void *malloc(size_t size) {
-    FIND_REAL(malloc)
-    return refuses() ? NULL : given(real(size));
+    return refuses() ? NULL : given(real.malloc(size));
 }
 
 void *calloc(size_t count, size_t size) {
-    FIND_REAL(calloc)
-    return refuses() ? NULL : given(real(count, size));
+    return refuses() ? NULL : given(real.calloc(count, size));
 }
 
 void *realloc(void *old, size_t size) {
-    FIND_REAL(realloc)
     if (refuses()) {
         return NULL;
     }
     note_block(old, false);
-    return given(real(old, size));
+    return given(real.realloc(old, size));
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
-    FIND_REAL(aligned_alloc)
-    return refuses() ? NULL : given(real(alignment, size));
+    return refuses() ? NULL : given(real.aligned_alloc(alignment, size));
 }
 
 int posix_memalign(void **block, size_t alignment, size_t size) {
-    FIND_REAL(posix_memalign)
-    const int code = refuses() ? ENOMEM : real(block, alignment, size);
+    const int code = refuses() ? ENOMEM : real.posix_memalign(block, alignment, size);
     note_block(code == 0 ? *block : NULL, true);
     return code;
 }
 
 void free(void *block) {
-    FIND_REAL(free)
+    find_real();
     note_block(block, false);
-    real(block);
+    real.free(block);
 }

@@ -134,6 +134,8 @@ static uint64_t result_of(Job job, size_t failing_call) {
 
 static void starve(Job job) {
     const uint64_t expected = result_of(job, 0);
+    // Counted in a second run, since the first also starts the runtimes.
+    assert_int_equal(result_of(job, 0), expected);
     const size_t calls = watch.calls;
     size_t refusals = 0;
     for (size_t call = 1; call <= calls; call++) {
