@@ -23,7 +23,7 @@ set(sources
     space/body_rows.c space/roster.c world/extent.c world/handles.c world/queries.c world/walls.c
     world/car_edits.c world/lanes.c world/packs.c
     world/rays.c world/scenery.c world/snapshot.c world/terrain.c world/world.c)
-set(kernels space/grid_keys_wide.c space/nearest_wide.c space/rays_wide.c avoid/solver_wide.c)
+set(kernels space/grid_wide.c space/nearest_wide.c space/rays_wide.c avoid/solver_wide.c)
 include(crowd/files.cmake)
 include(cars/files.cmake)
 include(ghosts/files.cmake)

@@ -37,18 +37,20 @@ typedef struct WideEncounter {
     WideFloat radius, share;
 } WideEncounter;
 
-// agent_half_plane up to its root and division. Done in two loops, its long chain of dependent
-// operations is two short ones, of which the CPU overlaps several.
+// agent_half_plane as far as its root and its division. Done in two loops, its long chain of
+// dependent operations is two short ones, of which the CPU overlaps several.
 typedef struct PlaneDraft {
-    WideVec2 base, slope, anchor;
-    WideFloat radicand, scale, lift;
+    WideVec2 w;
+    WideFloat root; // negative for the cone's left side
+    WideFloat per_scale, lift;
+    WideMask on_disc;
 } PlaneDraft;
 
-// A neighbour that is far away gives a plane that no velocity comes near.
-WIDE_INLINE PlaneDraft wide_draft_plane(WideEncounter meeting, WideVec2 velocity,
-                                        Horizons horizons) {
+// A neighbour that is far away gives a plane that no velocity comes near. A lane whose `scale` is
+// below THR_TINY_SQUARED is one where agent_half_plane gives no plane.
+WIDE_INLINE PlaneDraft wide_draft_plane(WideEncounter meeting, Horizons horizons,
+                                        WideFloat *scale) {
     const WideVec2 p = meeting.offset;
-    const WideFloat zero = wide_splat(0);
     const WideFloat distance_squared = wide2_dot(p, p);
     const WideFloat radius_squared = meeting.radius * meeting.radius;
     const WideMask touching = wide_less_equal(distance_squared, radius_squared);
@@ -58,26 +60,28 @@ WIDE_INLINE PlaneDraft wide_draft_plane(WideEncounter meeting, WideVec2 velocity
     const WideVec2 w = wide2_sub(meeting.closing, wide2_scale(p, per_time));
     const WideFloat w_squared = wide2_dot(w, w), along = wide2_dot(w, p);
     const WideMask on_disc =
-        wide_or(touching, wide_and(wide_less(along, zero),
+        wide_or(touching, wide_and(wide_less(along, wide_splat(0)),
                                    wide_less(radius_squared * w_squared, along * along)));
-    const WideMask left = wide_less(zero, wide2_cross(p, w));
-    const WideVec2 base = wide2_scale(p, -meeting.radius);
-    const WideVec2 side = {wide_negate_where(left, p.y), wide_negate_where(left, -p.x)};
-    return (PlaneDraft){
-        .base = {wide_zero_where(on_disc, base.x), wide_zero_where(on_disc, base.y)},
-        .slope = wide2_select(on_disc, w, side),
-        .anchor = wide2_add_scaled(velocity, w, -meeting.share),
-        .radicand = wide_select(on_disc, w_squared, distance_squared - radius_squared),
-        .scale = wide_select(on_disc, w_squared, distance_squared),
-        .lift = meeting.share * meeting.radius * per_time};
+    const WideMask left = wide_and_not(wide_less(p.y * w.x, p.x * w.y), on_disc);
+    *scale = wide_select(on_disc, w_squared, distance_squared);
+    return (PlaneDraft){.w = w,
+                        .root = wide_negate_where(
+                            left, wide_sqrt(*scale - wide_zero_where(on_disc, radius_squared))),
+                        .per_scale = 1 / *scale,
+                        .lift = meeting.share * meeting.radius * per_time,
+                        .on_disc = on_disc};
 }
 
-// `centred` marks the lanes where agent_half_plane gives no plane.
-WIDE_INLINE WidePlane wide_finish_plane(const PlaneDraft *draft, WideMask *centred) {
-    *centred = wide_less(draft->scale, wide_splat(THR_TINY_SQUARED));
-    const WideVec2 normal = wide2_scale(
-        wide2_add_scaled(draft->base, draft->slope, wide_sqrt(draft->radicand)), 1 / draft->scale);
-    return (WidePlane){normal, wide2_dot(normal, draft->anchor) + draft->lift};
+WIDE_INLINE WidePlane wide_finish_plane(WideEncounter meeting, const PlaneDraft *draft,
+                                        WideVec2 velocity) {
+    const WideVec2 p = meeting.offset, corner = wide2_scale(p, -meeting.radius);
+    const WideVec2 base = {wide_zero_where(draft->on_disc, corner.x),
+                           wide_zero_where(draft->on_disc, corner.y)};
+    const WideVec2 slope = wide2_select(draft->on_disc, draft->w, (WideVec2){p.y, -p.x});
+    const WideVec2 normal =
+        wide2_scale(wide2_add_scaled(base, slope, draft->root), draft->per_scale);
+    const WideVec2 anchor = wide2_add_scaled(velocity, draft->w, -meeting.share);
+    return (WidePlane){normal, wide2_dot(normal, anchor) + draft->lift};
 }
 
 typedef struct WideContact {

@@ -3,10 +3,18 @@
 #include "base/dispatch.h"
 #include "throng/world.h"
 
+static void *carve_column(Slab *slab, size_t rows) {
+    Word *column = thr_slab_carve(slab, THR_MOST_LANES + rows, sizeof(Word));
+    return column ? column + THR_MOST_LANES : NULL;
+}
+
 static void lay_out(Slab *slab, void *owner) {
     Profiles *profiles = owner;
     const size_t rows = thr_padded_count(profiles->capacity);
-    profiles->presences = thr_slab_carve(slab, rows, sizeof(Presence));
+    profiles->presences.low = carve_column(slab, rows);
+    profiles->presences.top = carve_column(slab, rows);
+    profiles->presences.group = carve_column(slab, rows);
+    profiles->presences.range = carve_column(slab, rows);
     profiles->stances = thr_slab_carve(slab, rows, sizeof(Stance));
 }
 
@@ -40,7 +48,12 @@ bool thr_profiles_prepare(Profiles *profiles, BodyStore *store, int first,
         return false;
     }
     const uint32_t rows = thr_padded_count(profiles->capacity);
-    thr_team_touch(thr_team_of(world), profiles->presences, rows, sizeof(Presence));
+    const Presences *all = &profiles->presences;
+    void *const columns[] = {all->low, all->top, all->group, all->range};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+        memset((Word *)columns[i] - THR_MOST_LANES, 0, THR_MOST_LANES * sizeof(Word));
+        thr_team_touch(thr_team_of(world), columns[i], rows, sizeof(Word));
+    }
     thr_team_touch(thr_team_of(world), profiles->stances, rows, sizeof(Stance));
     return true;
 }
@@ -77,9 +90,11 @@ void thr_profile_row(const ProfileJob *job, uint32_t row) {
     if (group & (group - 1)) {
         thr_note_overlapping_groups(job->profiles);
     }
-    job->profiles->presences[row] =
-        (Presence){z - half, z + half, enabled || lingers ? group : 0,
-                   job->own_ranges ? control_value(job, CONTROL_RANGE, row) : job->range};
+    const Presences *all = &job->profiles->presences;
+    all->low[row] = z - half;
+    all->top[row] = z + half;
+    all->group[row] = enabled || lingers ? group : 0;
+    all->range[row] = job->own_ranges ? control_value(job, CONTROL_RANGE, row) : job->range;
     job->profiles->stances[row] =
         (Stance){enabled && !forced && yield > 0 ? control_bits(job, CONTROL_AVOID, row) : 0,
                  control_bits(job, CONTROL_IGNORE, row), yield};

@@ -17,7 +17,7 @@ static inline float thr_count_down(float seconds, float dt) {
 }
 
 typedef struct Profiles {
-    Presence *presences; // both are NULL until a control says who avoids whom
+    Presences presences; // all are NULL until a control says who avoids whom
     Stance *stances;
     atomic_bool groups_overlap; // some agent has been in several groups at once
     uint32_t capacity;
@@ -63,12 +63,12 @@ static inline void thr_note_overlapping_groups(Profiles *profiles) {
 void thr_profile_row(const ProfileJob *job, uint32_t row);
 
 // The part of avoiding `other` that falls to `self`.
-static inline float thr_share_against(const Presence *presences, const Stance *stances,
+static inline float thr_share_against(const Presences *presences, const Stance *stances,
                                       uint32_t self, uint32_t other) {
     if (!stances) {
         return 0.5F;
     }
-    return stance_heeds(stances[other], presences[self].group)
+    return stance_heeds(stances[other], presences->group[self])
                ? stances[self].yield / (stances[self].yield + stances[other].yield)
                : 1;
 }

@@ -26,28 +26,10 @@ WIDE_INLINE WideInt without_lowest_bit(WideInt bits) {
     return bits & (WideInt)((WideBits)bits - 1);
 }
 
-// A record of four fields for each lane. Loading records transposes them, and so does loading the
-// fields' quarters as if they were records.
-WIDE_INLINE void store_records(void *to, const WideFloat fields[4]) {
-    enum {
-        QUADS = WIDE_LANES / 4
-    };
-    uint32_t index[WIDE_LANES];
-    WIDE_UNROLL
-    for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
-        index[lane] = lane % 4 * QUADS + lane / 4;
-    }
-    WideFloat records[4];
-    wide_load_records(fields, index, records);
-    WIDE_UNROLL
-    for (size_t lane = 0; lane < WIDE_LANES; lane++) {
-        memcpy((Quad *)to + lane, (const Quad *)&records[lane % 4] + lane / 4, sizeof(Quad));
-    }
-}
-
 static void WIDE_NAME(profile_stage)(void *context, int worker) {
     const ProfileJob *job = context;
     const Span rows = thr_profile_rows(job, worker);
+    const Presences all = job->profiles->presences;
     const WideFloat zero = wide_splat(0);
     WideInt further_groups = {0};
     uint32_t row = rows.begin;
@@ -62,14 +44,16 @@ static void WIDE_NAME(profile_stage)(void *context, int worker) {
         const WideMask yields = wide_and(wide_and_not(enabled, forced), wide_less(zero, yield));
         const WideInt group = control_bits(job, CONTROL_GROUP, row);
         further_groups |= without_lowest_bit(group);
-        const WideFloat presence[4] = {z - half, z + half, (WideFloat)wide_keep_int(present, group),
-                                       job->own_ranges ? control_value(job, CONTROL_RANGE, row)
-                                                       : wide_splat(job->range)};
+        wide_store(all.low + row, z - half);
+        wide_store(all.top + row, z + half);
+        wide_store_int(all.group + row, wide_keep_int(present, group));
+        wide_store(all.range + row, job->own_ranges ? control_value(job, CONTROL_RANGE, row)
+                                                    : wide_splat(job->range));
         const WideFloat stance[4] = {
             (WideFloat)wide_keep_int(yields, control_bits(job, CONTROL_AVOID, row)),
             control_value(job, CONTROL_IGNORE, row), yield, zero};
-        store_records(job->profiles->presences + row, presence);
-        store_records(job->profiles->stances + row, stance);
+
+        wide_store_records(job->profiles->stances + row, stance);
     }
     if (wide_any(wide_and_not(wide_first_lanes(WIDE_LANES), wide_is_zero(further_groups)))) {
         thr_note_overlapping_groups(job->profiles);

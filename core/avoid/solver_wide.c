@@ -9,38 +9,35 @@ enum {
     BLOCKS = THR_CHUNK / WIDE_LANES
 };
 
-// The blocks that go into a round, and by block the lanes that do.
+// The blocks that go into a round, a bit each, and by block the lanes that do.
 typedef struct Agenda {
-    uint32_t count;
-    uint32_t at[BLOCKS];
+    uint64_t blocks;
     WideMask lanes[BLOCKS];
 } Agenda;
+_Static_assert(BLOCKS <= 64, "a chunk's blocks fit one word");
 
 WIDE_INLINE WideMask *lanes_at(Agenda *agenda, uint32_t at) {
     return &agenda->lanes[at / WIDE_LANES];
 }
 
+// The first problem of the lowest of some blocks.
+WIDE_INLINE uint32_t first_of(uint64_t blocks) {
+    return (uint32_t)__builtin_ctzll(blocks) * WIDE_LANES;
+}
+
+// Leaves a block with only these lanes to do, and drops it if there are none.
+WIDE_INLINE void keep_lanes(Agenda *agenda, uint32_t at, WideMask lanes) {
+    *lanes_at(agenda, at) = lanes;
+    agenda->blocks ^= (uint64_t)!wide_any(lanes) << at / WIDE_LANES;
+}
+
 WIDE_INLINE void open_agenda(Agenda *agenda, uint32_t problems) {
-    agenda->count = 0;
+    agenda->blocks = 0;
     for (uint32_t at = 0; at < problems; at += WIDE_LANES) {
-        agenda->at[agenda->count++] = at;
+        agenda->blocks = agenda->blocks << 1 | 1;
         *lanes_at(agenda, at) = wide_first_lanes(problems - at);
     }
 }
-
-// A loop of its own, so that no block's loads wait for the outcome of the block before.
-WIDE_INLINE void drop_finished(Agenda *agenda) {
-    uint64_t busy = 0;
-    for (uint32_t i = 0; i < agenda->count; i++) {
-        busy |= (uint64_t)wide_any(*lanes_at(agenda, agenda->at[i])) << agenda->at[i] / WIDE_LANES;
-    }
-    uint32_t count = 0;
-    for (; busy; busy &= busy - 1) {
-        agenda->at[count++] = (uint32_t)__builtin_ctzll(busy) * WIDE_LANES;
-    }
-    agenda->count = count;
-}
-_Static_assert(BLOCKS <= 64, "a chunk's blocks fit one word");
 
 typedef struct WideEdge {
     WideVec2 base, direction;
@@ -85,8 +82,8 @@ WIDE_INLINE void find_worse(const PlaneRow *rows, int count, uint32_t at, WideVe
 // Keeps the lanes that violate some plane by more than they may, and takes in the worst of each.
 WIDE_INLINE void take_worst_planes(SolverBatch *batch, const ProblemRows *problems,
                                    const bool exact, int round, Agenda *agenda) {
-    for (uint32_t i = 0; i < agenda->count; i++) {
-        uint32_t at = agenda->at[i];
+    for (uint64_t left = agenda->blocks; left; left &= left - 1) {
+        const uint32_t at = first_of(left);
         WideVec2 velocity = wide2_load(problems->vx, problems->vy, at);
         WideFloat allowed = SOLVER_TOLERANCE * wide_load(problems->max_speed + at);
         allowed = exact ? allowed : wide_load(batch->worst + at) + allowed;
@@ -97,9 +94,8 @@ WIDE_INLINE void take_worst_planes(SolverBatch *batch, const ProblemRows *proble
         }
         find_worse(problems->agents, problems->agent_count, at, velocity, &worst, &plane);
         wide_plane_store(&batch->taken[round], at, plane);
-        *lanes_at(agenda, at) = wide_and(*lanes_at(agenda, at), wide_less(allowed, worst));
+        keep_lanes(agenda, at, wide_and(*lanes_at(agenda, at), wide_less(allowed, worst)));
     }
-    drop_finished(agenda);
 }
 
 // Leaves in `failed` the lanes of each block that have no feasible velocity.
@@ -113,10 +109,10 @@ static void solve_exactly(SolverBatch *batch, unsigned failed[BLOCKS]) {
                     wide_within_speed(preferred, wide_load(all->max_speed + at)));
     }
 
-    for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.count > 0; round++) {
+    for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.blocks; round++) {
         take_worst_planes(batch, all, true, round, &agenda);
-        for (uint32_t i = 0; i < agenda.count; i++) {
-            uint32_t at = agenda.at[i];
+        for (uint64_t left = agenda.blocks; left; left &= left - 1) {
+            const uint32_t at = first_of(left);
             WideFloat max_speed = wide_load(all->max_speed + at);
             WideEdge edge = whole_edge(wide_plane_load(&batch->taken[round], at), max_speed);
             for (int earlier = 0; earlier < round; earlier++) {
@@ -130,12 +126,11 @@ static void solve_exactly(SolverBatch *batch, unsigned failed[BLOCKS]) {
                         wide2_select(lanes, wide2_add_scaled(edge.base, edge.direction, t),
                                      wide2_load(all->vx, all->vy, at)));
             failed[at / WIDE_LANES] |= wide_bits(wide_and_not(lanes, remains));
-            *lanes_at(&agenda, at) = wide_and(lanes, remains);
+            keep_lanes(&agenda, at, wide_and(lanes, remains));
         }
-        drop_finished(&agenda);
     }
-    for (uint32_t i = 0; i < agenda.count; i++) {
-        failed[agenda.at[i] / WIDE_LANES] |= wide_bits(*lanes_at(&agenda, agenda.at[i]));
+    for (uint64_t left = agenda.blocks; left; left &= left - 1) {
+        failed[first_of(left) / WIDE_LANES] |= wide_bits(*lanes_at(&agenda, first_of(left)));
     }
 }
 
@@ -217,10 +212,10 @@ static void least_violation(SolverBatch *batch) {
         wide_store(batch->worst + at, wide_splat(0));
     }
 
-    for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.count > 0; round++) {
+    for (int round = 0; round < SOLVER_MOST_ROUNDS && agenda.blocks; round++) {
         take_worst_planes(batch, problems, false, round, &agenda);
-        for (uint32_t i = 0; i < agenda.count; i++) {
-            uint32_t at = agenda.at[i];
+        for (uint64_t left = agenda.blocks; left; left &= left - 1) {
+            const uint32_t at = first_of(left);
             WidePlane plane = wide_plane_load(&batch->taken[round], at);
             WidePlane limits[SOLVER_BATCH_WALLS + SOLVER_MOST_ROUNDS];
             int limit_count = 0;
@@ -239,7 +234,7 @@ static void least_violation(SolverBatch *batch) {
             wide2_store(problems->vx, problems->vy, at,
                         wide2_select(lanes, better, wide2_load(problems->vx, problems->vy, at)));
             wide_store(batch->worst + at, wide_violation(plane, better));
-            *lanes_at(&agenda, at) = lanes;
+            keep_lanes(&agenda, at, lanes);
         }
     }
 }

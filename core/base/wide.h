@@ -17,7 +17,7 @@
 //   wide_packing(bits), wide_pack    the lanes of `bits` moved to the front, in order
 //   wide_least_of_four(a, b, c, d)   the least lane of each, as a Quad; no lane is NaN, and a zero
 //                                    comes with either sign
-//   quad_clamp
+// One that defines WIDE_WINDOW gives wide_from_window(words, index): words[index mod WIDE_WINDOW].
 // One that defines WIDE_HAS_REDUCTIONS gives wide_any and wide_sum_int too.
 #ifndef THRONG_BASE_WIDE_H
 #define THRONG_BASE_WIDE_H
@@ -80,6 +80,15 @@ WIDE_INLINE void wide_store_int(uint32_t *to, WideInt value) {
     *(UnalignedInt *)to = value;
 }
 
+enum {
+    WIDE_LINE_ROWS = 16 // of a column, in a cache line
+};
+
+// Into the second cache.
+WIDE_INLINE void wide_prefetch(const void *address) {
+    __builtin_prefetch(address, 0, 2);
+}
+
 // A column that may not exist, in which case every agent has the same value.
 WIDE_INLINE WideFloat wide_load_or(const float *column, uint32_t at, float otherwise) {
     return column ? wide_load(column + at) : wide_splat(otherwise);
@@ -117,10 +126,6 @@ WIDE_INLINE WideMask wide_first_lanes(uint32_t count) {
 #ifndef WIDE_HAS_REDUCTIONS
 WIDE_INLINE bool wide_any(WideMask mask) {
     return wide_bits(mask) != 0;
-}
-
-WIDE_INLINE WideFloat wide_to_float(WideInt value) {
-    return __builtin_convertvector(value, WideFloat);
 }
 
 WIDE_INLINE int64_t wide_sum_int(WideInt value) {
@@ -170,7 +175,7 @@ WIDE_INLINE WideInt wide_ones(WideMask mask) {
 }
 
 WIDE_INLINE WideFloat wide_negate_where(WideMask mask, WideFloat value) {
-    return (WideFloat)((WideInt)-value ^ (WideInt)wide_zero_where(mask, wide_splat(-0.0F)));
+    return (WideFloat)((WideInt)value ^ wide_keep_int(mask, wide_splat_int(INT32_MIN)));
 }
 
 WIDE_INLINE WideFloat wide_abs(WideFloat value) {
@@ -179,6 +184,10 @@ WIDE_INLINE WideFloat wide_abs(WideFloat value) {
 
 WIDE_INLINE WideFloat wide_clamp(WideFloat value, float low, float high) {
     return wide_min(wide_max(value, wide_splat(low)), wide_splat(high));
+}
+
+WIDE_INLINE WideFloat wide_to_float(WideInt value) {
+    return __builtin_convertvector(value, WideFloat);
 }
 
 // Toward zero. CPUs disagree on values that do not fit, so clamp first.

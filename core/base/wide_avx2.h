@@ -132,6 +132,14 @@ WIDE_INLINE WideInt wide_lookup(const uint32_t table[8], WideInt index) {
                                                 (__m256i)index);
 }
 
+#define WIDE_WINDOW 16
+
+WIDE_INLINE WideFloat wide_from_window(const float *words, WideInt offsets) {
+    return wide_select((WideMask)_mm256_slli_epi32((__m256i)offsets, 28),
+                       _mm256_permutevar8x32_ps(_mm256_loadu_ps(words + 8), (__m256i)offsets),
+                       _mm256_permutevar8x32_ps(_mm256_loadu_ps(words), (__m256i)offsets));
+}
+
 typedef struct WidePacking {
     __m256i from;
     uint32_t count;
@@ -150,10 +158,6 @@ WIDE_INLINE WidePacking wide_packing(unsigned bits) {
 
 WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
     return _mm256_permutevar8x32_ps(value, packing.from);
-}
-
-WIDE_INLINE Quad quad_clamp(Quad value, Quad low, Quad high) {
-    return _mm_min_ps(_mm_max_ps(value, low), high);
 }
 
 WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {

@@ -136,6 +136,13 @@ WIDE_INLINE WideInt wide_lookup(const uint32_t table[8], WideInt index) {
     return (WideInt)_mm512_permutexvar_epi32((__m512i)index, twice);
 }
 
+#define WIDE_WINDOW 32
+
+WIDE_INLINE WideFloat wide_from_window(const float *words, WideInt offsets) {
+    return _mm512_permutex2var_ps(_mm512_loadu_ps(words), (__m512i)offsets,
+                                  _mm512_loadu_ps(words + 16));
+}
+
 typedef struct WidePacking {
     WideMask lanes;
     uint32_t count;
@@ -148,10 +155,6 @@ WIDE_INLINE WidePacking wide_packing(unsigned bits) {
 // Into a register: Zen 4 runs the form that compresses into memory from microcode.
 WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
     return _mm512_maskz_compress_ps(packing.lanes, value);
-}
-
-WIDE_INLINE Quad quad_clamp(Quad value, Quad low, Quad high) {
-    return _mm_min_ps(_mm_max_ps(value, low), high);
 }
 
 WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {

@@ -151,10 +151,6 @@ WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
     return (WideFloat)vqtbl1q_u8((uint8x16_t)value, packing.from);
 }
 
-WIDE_INLINE Quad quad_clamp(Quad value, Quad low, Quad high) {
-    return wide_min(wide_max(value, low), high);
-}
-
 WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {
     return vpminnmq_f32(vpminnmq_f32(a, b), vpminnmq_f32(c, d));
 }

@@ -132,10 +132,6 @@ WIDE_INLINE WideFloat wide_pack(WidePacking packing, WideFloat value) {
                        value[packing.from[3]]};
 }
 
-WIDE_INLINE Quad quad_clamp(Quad value, Quad low, Quad high) {
-    return _mm_min_ps(_mm_max_ps(value, low), high);
-}
-
 WIDE_INLINE Quad wide_least_of_four(WideFloat a, WideFloat b, WideFloat c, WideFloat d) {
     __m128 ab = _mm_min_ps(_mm_unpacklo_ps(a, b), _mm_unpackhi_ps(a, b));
     __m128 cd = _mm_min_ps(_mm_unpacklo_ps(c, d), _mm_unpackhi_ps(c, d));

@@ -106,7 +106,7 @@ Encounter thr_car_encounter(const CarAvoidStep *step, uint32_t car, uint32_t oth
     return (Encounter){
         offset_of_discs(nearest->grid->bodies[car], nearest->grid->bodies[other], step->spine),
         vec2_sub(car_avoid_velocity(step, car), car_avoid_velocity(step, other)), step->radius,
-        thr_share_against(nearest->presences, nearest->stances, car, other)};
+        thr_share_against(&nearest->presences, nearest->stances, car, other)};
 }
 
 void thr_car_pose(const CarAvoidStep *step, const CarAvoidChunk *chunk, uint32_t car, uint32_t at,

@@ -24,7 +24,7 @@ WIDE_INLINE int neighbor_planes(const CarAvoidStep *step, CarAvoidChunk *chunk, 
     WideInt group = {0};
     WideFloat yield = {0};
     if (nearest->stances) {
-        group = wide_load_presence_run(nearest->presences + first).group;
+        group = wide_load_int(nearest->presences.group + first);
         yield = wide_load_stances(nearest->stances + first, WIDE_LANE_NUMBERS).yield;
     }
     for (int k = 0; k < nearest->limit; k++) {
@@ -42,9 +42,10 @@ WIDE_INLINE int neighbor_planes(const CarAvoidStep *step, CarAvoidChunk *chunk, 
             nearest->stances
                 ? wide_share_against(group, yield, wide_load_stances(nearest->stances, others))
                 : wide_splat(0.5F)};
-        const PlaneDraft draft = wide_draft_plane(meeting, velocity, step->horizons);
-        WideMask centred;
-        const WidePlane plane = wide_finish_plane(&draft, &centred);
+        WideFloat scale;
+        const PlaneDraft draft = wide_draft_plane(meeting, step->horizons, &scale);
+        const WideMask centred = wide_less(scale, wide_splat(THR_TINY_SQUARED));
+        const WidePlane plane = wide_finish_plane(meeting, &draft, velocity);
         const WideMask alike =
             wide_int_equal(realm, (WideInt)wide_gather((const float *)step->realm, others));
         wide_plane_store(&chunk->solver.all.agents[k], at,

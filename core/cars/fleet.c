@@ -103,7 +103,7 @@ static bool index_tracks(Fleet *fleet, ThrongError *error) {
         thr_store_append(store, row, TRACK_COLUMNS);
         fleet->largest_waypoint = thr_max(fleet->largest_waypoint, waypoint->radius);
     }
-    thr_store_sort(store, fleet->kernels->keys,
+    thr_store_sort(store, fleet->kernels->grid,
                    thr_max(ROW_HEIGHT * fleet->def.length, fleet->largest_waypoint));
     return true;
 }
@@ -119,7 +119,7 @@ bool thr_fleet_prepare(Fleet *fleet, ThrongError *error) {
 }
 
 void thr_fleet_sort(Fleet *fleet) {
-    thr_store_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length);
+    thr_store_sort(&fleet->store, fleet->kernels->grid, ROW_HEIGHT * fleet->def.length);
 }
 
 void thr_fleet_show(const Fleet *fleet, RayScene *scene) {
@@ -255,7 +255,7 @@ int thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage sta
                                   THRONG_PHASE_DRIVE};
     }
     first -= GRID_SORT_STAGES;
-    thr_store_plan_sort(&fleet->store, fleet->kernels->keys, ROW_HEIGHT * fleet->def.length,
+    thr_store_plan_sort(&fleet->store, fleet->kernels->grid, ROW_HEIGHT * fleet->def.length,
                         stages + first);
     if (fleet->queues) {
         stages[--first] = (Stage){junction_stage, fleet, THRONG_PHASE_PATH};

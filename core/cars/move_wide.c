@@ -56,7 +56,7 @@ static void WIDE_NAME(cars_move)(const CarStep *step, CarChunk *chunk) {
 }
 
 const CarKernels WIDE_NAME(thr_car_kernels) = {
-    WIDE_NAME(thr_grid_keys),
+    &WIDE_NAME(thr_grid_kernels),
     WIDE_NAME(thr_car_rays),
     WIDE_NAME(cars_move),
     {[THRONG_DRIVER_RACER] = {WIDE_NAME(thr_racers_aim), WIDE_NAME(thr_racers_drive)},

@@ -168,7 +168,7 @@ static void move_reference(const CarStep *step, CarChunk *chunk) {
 }
 
 const CarKernels thr_car_kernels_reference = {
-    thr_grid_keys_reference,
+    &thr_grid_kernels_reference,
     rays_reference,
     move_reference,
     {[THRONG_DRIVER_RACER] = {thr_racers_aim, thr_racers_drive},

@@ -165,7 +165,7 @@ typedef struct CarDriver {
 extern const CarDriver thr_racer, thr_traffic_driver;
 
 typedef struct CarKernels {
-    GridKeyKernel *keys;
+    const GridKernels *grid;
     CarKernel *rays, *move;
     struct {
         CarKernel *aim, *drive;

@@ -67,7 +67,7 @@ typedef struct Crossing {
     bool walkers_avoid, cars_brake;
 
     const CarStep *cars;
-    const Presence *presences; // of the cars; NULL while each has the usual one
+    Presences presences; // of the cars; NULL while each has the usual one
     Presence usual;
     float *steer;
     uint32_t *eager;

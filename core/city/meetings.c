@@ -102,9 +102,11 @@ static void remember(CrossingWorker *worker, uint32_t at, Meeting meeting) {
 static bool avoids_car(const Crossing *crossing, const CrowdStep *step, uint32_t walker,
                        const Zone *zone) {
     const NearestQuery *nearest = &step->nearest;
-    const Presence car =
-        crossing->presences ? crossing->presences[zone - crossing->zones] : crossing->usual;
-    const Presence own = nearest->stances ? nearest->presences[walker] : crossing->usual;
+    const Presence car = crossing->presences.group
+                             ? presence_at(&crossing->presences, (size_t)(zone - crossing->zones))
+                             : crossing->usual;
+    const Presence own =
+        nearest->stances ? presence_at(&nearest->presences, walker) : crossing->usual;
     const Stance stance = nearest->stances ? nearest->stances[walker] : (Stance){UINT32_MAX};
     return step->def.avoidance.enabled && stance_heeds(stance, car.group) &&
            presences_meet(own, car);

@@ -28,7 +28,7 @@ Encounter thr_walker_encounter(const CrowdStep *step, uint32_t walker, uint32_t 
         vec2_sub(body.position, self.position), vec2_sub(self.velocity, body.velocity),
         (walker_radius(step, walker) + walker_radius(step, other)) *
             step->def.avoidance.radius_expansion,
-        thr_share_against(step->nearest.presences, step->nearest.stances, walker, other)};
+        thr_share_against(&step->nearest.presences, step->nearest.stances, walker, other)};
 }
 
 // Also notes whether the walker touches or overlaps anyone.

@@ -51,6 +51,14 @@ WIDE_INLINE WideMask note_contacts(const CrowdStep *step, CrowdChunk *chunk,
     return wide_and_not(wide_less(seen, overlap_range * overlap_range), overlaps);
 }
 
+// A meeting has its radius only where there are `radii`, and its share only with `stances`.
+WIDE_INLINE WideEncounter encounter_of(const WideEncounter *meeting, const WalkerBlock *block,
+                                       const float *radii, const Stance *stances, float expansion) {
+    return (WideEncounter){meeting->offset, meeting->closing,
+                           (radii ? meeting->radius : block->radius + block->radius) * expansion,
+                           stances ? meeting->share : wide_splat(0.5F)};
+}
+
 // Returns the lanes to redo. With a constant NULL for `radii` or `stances`, all that follows from
 // them moves out of the loops.
 WIDE_INLINE WideMask neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t at,
@@ -60,10 +68,12 @@ WIDE_INLINE WideMask neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, u
     const Horizons horizons = step->horizons;
     const float expansion = step->def.avoidance.radius_expansion;
     const int limit = step->nearest.limit;
-    WidePresence presence = {.range = wide_splat(step->nearest.radius)};
+    const WideFloat range =
+        wide_load_or(step->nearest.presences.range, block.first, step->nearest.radius);
+    WideInt group = {0};
     WideFloat yield = {0};
     if (stances) {
-        presence = wide_load_presence_run(step->nearest.presences + block.first);
+        group = wide_load_int(step->nearest.presences.group + block.first);
         yield = wide_load_stances(stances + block.first, WIDE_LANE_NUMBERS).yield;
     }
     WideEncounter meetings[THRONG_MAX_NEIGHBORS];
@@ -78,25 +88,26 @@ WIDE_INLINE WideMask neighbor_planes(const CrowdStep *step, CrowdChunk *chunk, u
         }
         if (stances) {
             meetings[k].share =
-                wide_share_against(presence.group, yield, wide_load_stances(stances, others));
+                wide_share_against(group, yield, wide_load_stances(stances, others));
         }
     }
     PlaneDraft drafts[THRONG_MAX_NEIGHBORS];
+    WideFloat least_scale = wide_splat(1);
     for (int k = 0; k < limit; k++) {
-        WideEncounter meeting = {meetings[k].offset, meetings[k].closing,
-                                 (radii ? meetings[k].radius : block.radius + block.radius) *
-                                     expansion,
-                                 stances ? meetings[k].share : wide_splat(0.5F)};
-        drafts[k] = wide_draft_plane(meeting, block.body.velocity, horizons);
+        WideFloat scale;
+        drafts[k] = wide_draft_plane(encounter_of(&meetings[k], &block, radii, stances, expansion),
+                                     horizons, &scale);
+        least_scale = wide_min(scale, least_scale);
     }
-    WideMask redo = wide_first_lanes(0);
     for (int k = 0; k < limit; k++) {
-        WideMask centred;
-        wide_plane_store(&chunk->solver.all.agents[k], at, wide_finish_plane(&drafts[k], &centred));
-        redo = wide_or(redo, centred);
+        wide_plane_store(
+            &chunk->solver.all.agents[k], at,
+            wide_finish_plane(encounter_of(&meetings[k], &block, radii, stances, expansion),
+                              &drafts[k], block.body.velocity));
     }
+    WideMask redo = wide_less(least_scale, wide_splat(THR_TINY_SQUARED));
     wide_store(chunk->solver.all.max_speed + at, block.max_speed);
-    redo = wide_or(redo, note_contacts(step, chunk, &block, meetings, !radii, presence.range));
+    redo = wide_or(redo, note_contacts(step, chunk, &block, meetings, !radii, range));
     return wide_and(redo, block.live);
 }
 
@@ -226,6 +237,19 @@ WIDE_INLINE void keep_off_walls(const CrowdStep *step, CrowdChunk *chunk, uint32
     wide2_store(chunk->vx, chunk->vy, at, wide2_select(halted, wide2_zero(), velocity));
 }
 
+// What `move` will write of these walkers, and what the next chunk starts by reading.
+WIDE_INLINE void prefetch_columns(const CrowdStep *step, uint32_t walker) {
+    const uint32_t next = thr_min_u32(walker + THR_CHUNK, step->grid->count);
+    wide_prefetch(step->x + walker);
+    wide_prefetch(step->y + walker);
+    wide_prefetch(step->vx + walker);
+    wide_prefetch(step->vy + walker);
+    wide_prefetch(step->goal_x + next);
+    wide_prefetch(step->goal_y + next);
+    wide_prefetch(step->sidestep + next);
+    wide_prefetch(step->nearest.reach + next);
+}
+
 void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
     SolverBatch *solver = &chunk->solver;
     const uint32_t count = chunk->walkers.end - chunk->walkers.begin;
@@ -235,6 +259,9 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
 
     ChunkLanes redo = {0};
     for (uint32_t at = 0; at < count; at += WIDE_LANES) {
+        if (at % WIDE_LINE_ROWS == 0) {
+            prefetch_columns(step, chunk->walkers.begin + at);
+        }
         WideMask rare = any_neighbor_planes(step, chunk, at);
         wide2_store(solver->preferred_x, solver->preferred_y, at,
                     wide2_load(chunk->preferred_x, chunk->preferred_y, at));

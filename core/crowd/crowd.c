@@ -246,7 +246,7 @@ static float row_height(Crowd *crowd) {
 
 void thr_crowd_sort(Crowd *crowd) {
     if (crowd->store.count > 0) {
-        thr_store_sort(&crowd->store, crowd->kernels->keys, row_height(crowd));
+        thr_store_sort(&crowd->store, crowd->kernels->grid, row_height(crowd));
     }
 }
 
@@ -281,7 +281,7 @@ static PhaseClock take_reports(Crowd *crowd) {
 
 int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG_PHASE_COUNT]) {
     Stage stages[GRID_SORT_STAGES + 2] = {0};
-    thr_store_plan_sort(&crowd->store, crowd->kernels->keys, row_height(crowd), stages);
+    thr_store_plan_sort(&crowd->store, crowd->kernels->grid, row_height(crowd), stages);
     crowd->step = describe_step(crowd, dt, number);
     const ThrongCrowdDef *def = &crowd->step.def;
     ProfileJob profiling = {.profiles = &crowd->profiles,

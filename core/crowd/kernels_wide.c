@@ -19,10 +19,9 @@ static void WIDE_NAME(crowd_path)(const CrowdStep *step, CrowdChunk *chunk) {
     const Span walkers = chunk->walkers;
     for (uint32_t first = walkers.begin, at = 0; first < walkers.end;
          first += WIDE_LANES, at += WIDE_LANES) {
-        WideVec2 way = step->route
-                           ? wide2_load(chunk->toward_x, chunk->toward_y, at)
-                           : wide2_sub(wide2_load(step->goal_x, step->goal_y, first),
-                                       wide_load_body_run(step->grid->bodies + first).position);
+        WideVec2 way = step->route ? wide2_load(chunk->toward_x, chunk->toward_y, at)
+                                   : wide2_sub(wide2_load(step->goal_x, step->goal_y, first),
+                                               wide2_load(step->grid->x, step->grid->y, first));
         WideMask given = wide_first_lanes(0);
         if (step->pref_x) {
             WideVec2 pref = wide2_load(step->pref_x, step->pref_y, first);
@@ -37,7 +36,10 @@ static void WIDE_NAME(crowd_path)(const CrowdStep *step, CrowdChunk *chunk) {
         const WideFloat speed = wide_min(wide_load_or(step->speed, first, step->def.speed),
                                          distance * step->horizons.per_step);
 
-        const WideVec2 turn = wide2_from_angle(wide_load(step->sidestep + first));
+        const WideFloat angle = wide_load(step->sidestep + first);
+        const WideVec2 turn = wide_any(wide_less(wide_splat(0), wide_abs(angle)))
+                                  ? wide2_from_angle(angle)
+                                  : (WideVec2){wide_splat(1), angle};
         const WideVec2 turned = {wide2_dot(turn, toward), wide2_cross(turn, toward)};
         wide2_store(chunk->toward_x, chunk->toward_y, at, toward);
         wide2_store(chunk->preferred_x, chunk->preferred_y, at,
@@ -51,7 +53,7 @@ static void WIDE_NAME(crowd_path)(const CrowdStep *step, CrowdChunk *chunk) {
 WIDE_INLINE WideMask crowded_lanes(const CrowdStep *step, const CrowdChunk *chunk, uint32_t at,
                                    WideMask lanes) {
     const uint32_t first = chunk->walkers.begin + at;
-    const WideVec2 position = wide_load_body_run(step->grid->bodies + first).position;
+    const WideVec2 position = wide2_load(step->grid->x, step->grid->y, first);
     const WideVec2 toward = wide2_load(chunk->toward_x, chunk->toward_y, at);
     const WideFloat radius = wide_load_or(step->radius, first, step->def.radius);
     const float gap = step->def.sidestep.blocked_gap * step->def.avoidance.radius_expansion;
@@ -102,9 +104,8 @@ static void WIDE_NAME(crowd_move)(const CrowdStep *step, CrowdChunk *chunk) {
          first += WIDE_LANES, at += WIDE_LANES) {
         const WideMask live = wide_first_lanes(walkers.end - first);
         const WideVec2 velocity = wide2_load(chunk->vx, chunk->vy, at);
-        const WideVec2 position =
-            wide2_add_scaled(wide_load_body_run(step->grid->bodies + first).position, velocity,
-                             wide_splat(step->travel_time));
+        const WideVec2 position = wide2_add_scaled(wide2_load(step->grid->x, step->grid->y, first),
+                                                   velocity, wide_splat(step->travel_time));
         wide2_store(step->x, step->y, first, position);
         wide2_store(step->vx, step->vy, first, velocity);
 
@@ -136,7 +137,7 @@ static void WIDE_NAME(crowd_move)(const CrowdStep *step, CrowdChunk *chunk) {
 
 extern const CrowdKernels WIDE_NAME(thr_crowd_kernels);
 const CrowdKernels WIDE_NAME(thr_crowd_kernels) = {
-    .keys = WIDE_NAME(thr_grid_keys),
+    .grid = &WIDE_NAME(thr_grid_kernels),
     .path = WIDE_NAME(crowd_path),
     .neighbors = WIDE_NAME(thr_nearest_chunk),
     .avoid = WIDE_NAME(thr_crowd_avoid),

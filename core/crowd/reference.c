@@ -110,7 +110,7 @@ static void move_reference(const CrowdStep *step, CrowdChunk *chunk) {
 }
 
 const CrowdKernels thr_crowd_kernels_reference = {
-    .keys = thr_grid_keys_reference,
+    .grid = &thr_grid_kernels_reference,
     .path = path_reference,
     .neighbors = thr_nearest_chunk_reference,
     .avoid = avoid_reference,

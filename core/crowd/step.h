@@ -94,7 +94,7 @@ static inline Vec2 chunk_preferred(const CrowdChunk *chunk, uint32_t at) {
 typedef void ChunkKernel(const CrowdStep *step, CrowdChunk *chunk);
 
 typedef struct CrowdKernels {
-    GridKeyKernel *keys;
+    const GridKernels *grid;
     ChunkKernel *path;
     NearestKernel *neighbors;
     ChunkKernel *avoid;

@@ -149,14 +149,14 @@ void thr_store_forget(BodyStore *store) {
 }
 
 // Into the twins.
-static void plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height,
+static void plan_sort(BodyStore *store, const GridKernels *kernels, float row_height,
                       Stage stages[GRID_SORT_STAGES]) {
     GridInput input = {.count = store->count,
                        .x = store_floats(store, 0),
                        .y = store_floats(store, 1),
                        .vx = store_floats(store, 2),
                        .vy = store_floats(store, 3),
-                       .key_kernel = key_kernel};
+                       .kernels = kernels};
     for (int column = STORE_ID; column < STORE_MOST_COLUMNS; column++) {
         if (store->columns[column]) {
             input.from[input.carried] = store->columns[column];
@@ -166,9 +166,9 @@ static void plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_hei
     thr_grid_plan_sort(&store->grid, &input, row_height, stages);
 }
 
-void thr_store_plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height,
+void thr_store_plan_sort(BodyStore *store, const GridKernels *kernels, float row_height,
                          Stage stages[GRID_SORT_STAGES]) {
-    plan_sort(store, key_kernel, row_height, stages);
+    plan_sort(store, kernels, row_height, stages);
     // The twins take the sorted rows and become the columns.
     for (int column = STORE_ID; column < STORE_MOST_COLUMNS; column++) {
         Word *unsorted = store->columns[column];
@@ -179,13 +179,13 @@ void thr_store_plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_
     store->searched = 0;
 }
 
-void thr_store_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height) {
+void thr_store_sort(BodyStore *store, const GridKernels *kernels, float row_height) {
     if (store->view_current || store->count == 0) {
         return;
     }
     thr_store_touch(store);
     Stage stages[GRID_SORT_STAGES];
-    plan_sort(store, key_kernel, row_height, stages);
+    plan_sort(store, kernels, row_height, stages);
     (void)thr_team_run(store->team, stages, GRID_SORT_STAGES);
     store->view_current = true;
 }

@@ -90,11 +90,11 @@ void thr_store_touch(BodyStore *store);
 void thr_store_forget(BodyStore *store);
 
 // Fills in the stages of the sort. The caller runs them, and then writes the first four columns.
-void thr_store_plan_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height,
+void thr_store_plan_sort(BodyStore *store, const GridKernels *kernels, float row_height,
                          Stage stages[GRID_SORT_STAGES]);
 
 // Makes the view current between steps. It leaves the columns alone, since a host may hold them.
-void thr_store_sort(BodyStore *store, GridKeyKernel *key_kernel, float row_height);
+void thr_store_sort(BodyStore *store, const GridKernels *kernels, float row_height);
 
 // Makes room for thr_store_row_of, until the capacity grows.
 bool thr_store_index(BodyStore *store, const ThrongAllocator *allocator, ThrongError *error);

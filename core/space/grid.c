@@ -22,18 +22,21 @@ static void lay_out(Slab *slab, void *owner) {
     Grid *grid = owner;
     size_t bodies = thr_padded_count(grid->capacity);
     size_t workers = (size_t)grid->team.workers;
-    size_t cursors = (size_t)grid->most_strips * GRID_CURSORS_PER_STRIP + workers * GRID_CURSOR_GAP;
+    size_t cursors = grid->most_strips + workers * GRID_CURSOR_GAP;
     grid->bodies = thr_slab_carve(slab, bodies, sizeof(Body));
+    grid->x = thr_slab_carve(slab, THR_MOST_LANES + bodies, sizeof(float));
+    grid->y = thr_slab_carve(slab, THR_MOST_LANES + bodies, sizeof(float));
     grid->keys = thr_slab_carve(slab, bodies + (size_t)2 * GRID_KEY_PADDING, sizeof(uint32_t));
     grid->input_keys = thr_slab_carve(slab, bodies, sizeof(uint32_t));
-    grid->entries = thr_slab_carve(slab, bodies, sizeof(uint64_t));
-    grid->chunk_ranges = thr_slab_carve(slab, thr_chunk_count(grid->capacity), sizeof(KeyRange));
+    grid->filed_keys = thr_slab_carve(slab, bodies, sizeof(uint32_t));
+    grid->filed_rows = thr_slab_carve(slab, bodies, sizeof(uint32_t));
+    grid->chunks = thr_slab_carve(slab, thr_chunk_count(grid->capacity), sizeof(ChunkKeys));
     grid->strip_start = thr_slab_carve(slab, grid->most_strips + 1, sizeof(uint32_t));
     grid->strip_cursors = thr_slab_carve(slab, cursors, sizeof(uint32_t));
     grid->samples = thr_slab_carve(slab, workers * SAMPLES_PER_WORKER, sizeof(uint32_t));
     grid->shares = thr_slab_carve(slab, workers, sizeof(GridWorker));
-    // Last, since only strips too long for a worker's own entries ever touch it.
-    grid->spare_entries = thr_slab_carve(slab, bodies, sizeof(uint64_t));
+    // Last, since only strips too long for a worker's own rows ever touch it.
+    grid->spare_rows = thr_slab_carve(slab, bodies, sizeof(uint32_t));
 }
 
 bool thr_grid_create(Grid *grid, const ThrongAllocator *allocator, uint32_t capacity, Team team,
@@ -47,6 +50,10 @@ bool thr_grid_create(Grid *grid, const ThrongAllocator *allocator, uint32_t capa
     }
     memset(grid->keys, 0xFF, GRID_KEY_PADDING * sizeof(uint32_t));
     grid->keys += GRID_KEY_PADDING;
+    for (int i = 0; i < THR_MOST_LANES; i++) {
+        *grid->x++ = -THR_FAR_AWAY;
+        *grid->y++ = 0;
+    }
     return true;
 }
 
@@ -57,9 +64,12 @@ void thr_grid_destroy(Grid *grid) {
 void thr_grid_touch(Grid *grid, uint32_t count) {
     uint32_t padded = thr_padded_count(count);
     thr_team_touch(grid->team, grid->bodies, padded, sizeof(Body));
+    thr_team_touch(grid->team, grid->x, padded, sizeof(float));
+    thr_team_touch(grid->team, grid->y, padded, sizeof(float));
     thr_team_touch(grid->team, grid->keys, padded, sizeof(uint32_t));
     thr_team_touch(grid->team, grid->input_keys, padded, sizeof(uint32_t));
-    thr_team_touch(grid->team, grid->entries, padded, sizeof(uint64_t));
+    thr_team_touch(grid->team, grid->filed_keys, padded, sizeof(uint32_t));
+    thr_team_touch(grid->team, grid->filed_rows, padded, sizeof(uint32_t));
     thr_team_touch(grid->team, grid->shares, (uint32_t)grid->team.workers, sizeof(GridWorker));
     thr_grid_forget(grid);
 }
@@ -152,8 +162,10 @@ void thr_grid_plan_sort(Grid *grid, const GridInput *input, float row_height,
     grid->admitted = 0;
     grid->sorted_before = true;
 
-    for (uint32_t i = 0; i < GRID_NOBODIES; i++) {
-        grid->bodies[grid->count + i] = (Body){.position = {THR_FAR_AWAY, 0}};
+    grid->bodies[grid->count] = (Body){.position = {THR_FAR_AWAY, 0}};
+    for (uint32_t i = 0; i < THR_MOST_LANES; i++) {
+        grid->x[grid->count + i] = THR_FAR_AWAY;
+        grid->y[grid->count + i] = 0;
     }
     grid->strip_start[grid->shape.strip_mask + 1] = grid->count;
     for (uint32_t i = 0; i < GRID_KEY_PADDING; i++) {

@@ -8,6 +8,7 @@
 #define THRONG_SPACE_GRID_H
 
 #include "base/chunk.h"
+#include "base/dispatch.h"
 #include "base/maths.h"
 
 // What agents see of each other. One 16-byte load fetches a neighbour.
@@ -25,7 +26,7 @@ typedef struct Body {
 #define GRID_LAST_ROW 0x1p30F
 
 enum {
-    GRID_NOBODIES = 4,
+
     GRID_KEY_PADDING = 128,
     GRID_MOST_CARRIED = 28,
 };
@@ -57,14 +58,8 @@ static inline uint32_t grid_key_at(const GridShape *shape, Vec2 point) {
     return grid_key(shape, grid_row(shape, point.y), grid_column(shape, point.x));
 }
 
-typedef struct KeyRange {
-    uint32_t least, greatest;
-} KeyRange;
-
-// Writes the keys of a chunk of points, grows `bounds` around them, and returns their range.
-typedef KeyRange GridKeyKernel(const GridShape *shape, const float *x, const float *y, Span chunk,
-                               uint32_t *keys, Box *bounds);
-GridKeyKernel thr_grid_keys_reference;
+typedef struct GridKernels GridKernels;
+THR_DECLARE_KERNELS(GridKernels, thr_grid_kernels);
 
 // The columns to sort. The first four become bodies; each `from` is reordered into its `to`.
 typedef struct GridInput {
@@ -73,15 +68,17 @@ typedef struct GridInput {
     int carried;
     const Word *from[GRID_MOST_CARRIED];
     Word *to[GRID_MOST_CARRIED];
-    GridKeyKernel *key_kernel;
+    const GridKernels *kernels;
 } GridInput;
 
 typedef struct GridWorker GridWorker;
+typedef struct ChunkKeys ChunkKeys;
 
 typedef struct Grid {
     GridShape shape;
     uint32_t count;
-    Body *bodies;          // index `count` stands for "nobody"; GRID_NOBODIES there are far away
+    Body *bodies;          // index `count` stands for "nobody", who is far away
+    float *x, *y;          // the bodies' again, with a vector of far away ones on both sides
     uint32_t *keys;        // sorted; as signed numbers the padding on both sides is in order too
     uint32_t *strip_start; // one more than there are strips
 
@@ -92,14 +89,14 @@ typedef struct Grid {
     Team team;
     uint32_t capacity, most_strips;
     uint32_t *input_keys, *strip_cursors, *samples;
-    uint64_t *entries, *spare_entries;
-    KeyRange *chunk_ranges;
+    uint32_t *filed_keys, *filed_rows, *spare_rows;
+    ChunkKeys *chunks;
     GridWorker *shares;
     Block block;
 } Grid;
 
 enum {
-    GRID_BYTES_PER_BODY = sizeof(Body) + 2 * sizeof(uint32_t) + 2 * sizeof(uint64_t),
+    GRID_BYTES_PER_BODY = sizeof(Body) + sizeof(Vec2) + 5 * sizeof(uint32_t),
     GRID_SORT_STAGES = 2,
 };
 

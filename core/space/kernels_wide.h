@@ -5,7 +5,6 @@
 #include "base/wide.h"
 #include "space/nearest.h"
 
-GridKeyKernel WIDE_NAME(thr_grid_keys);
 NearestKernel WIDE_NAME(thr_nearest_chunk);
 
 typedef struct WideBody {
@@ -40,14 +39,6 @@ WIDE_INLINE uint32_t wide_grid_seek(const Grid *grid, uint32_t last, uint32_t ke
         return thr_grid_find(grid, key);
     }
     return last - BEHIND + passed;
-}
-
-// The bodies of some columns of a row. `last` is any earlier answer, and at best the same row's.
-WIDE_INLINE Span wide_grid_run(const Grid *grid, Span last, uint32_t row, uint32_t first_column,
-                               uint32_t last_column) {
-    last = last.end <= grid->count ? last : (Span){0, 0};
-    return (Span){wide_grid_seek(grid, last.begin, grid_key(&grid->shape, row, first_column)),
-                  wide_grid_seek(grid, last.end, grid_key(&grid->shape, row, last_column) + 1)};
 }
 
 #endif

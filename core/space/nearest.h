@@ -17,35 +17,38 @@ typedef struct NearestQuery {
     // any value from 0 up gives the same neighbours.
     float *reach;
     // Both or neither. With them each body has a radius of its own, and sees only those it heeds.
-    const Presence *presences;
+    Presences presences;
     const Stance *stances;
     const atomic_bool *groups_overlap; // with them: whether some presence is in several groups
 } NearestQuery;
 
 static inline float nearest_range(const NearestQuery *query, uint32_t self) {
-    return query->presences ? query->presences[self].range : query->radius;
+    return query->stances ? query->presences.range[self] : query->radius;
 }
 
 // Whether `other` may be a neighbour of `self`, were it near enough.
 static inline bool nearest_admits(const NearestQuery *query, uint32_t self, uint32_t other) {
-    return other != self && (!query->presences ||
-                             (stance_heeds(query->stances[self], query->presences[other].group) &&
-                              presences_meet(query->presences[self], query->presences[other])));
+    return other != self &&
+           (!query->stances || (stance_heeds(query->stances[self], query->presences.group[other]) &&
+                                presences_meet(presence_at(&query->presences, self),
+                                               presence_at(&query->presences, other))));
 }
 
 enum {
-    NEAREST_MOST_ROWS = 8
+    NEAREST_MOST_ROWS = 7
 };
 
 // index[k][i] is the k-th neighbour of a chunk's i-th body, or the grid's "nobody".
 typedef struct NeighborLists {
     THR_VECTOR_ALIGNED uint32_t index[THRONG_MAX_NEIGHBORS][THR_CHUNK_ROW];
-    Span last_runs[NEAREST_MOST_ROWS]; // where the tuned search left off: a hint, by row, wrapped
+    // A hint: where the tuned search last found each row around a block, from the block, wrapped.
+    uint32_t row_offsets[NEAREST_MOST_ROWS];
 } NeighborLists;
 
 // Fills column `at` of the lists with the neighbours of body `self`.
 void thr_nearest(const NearestQuery *query, uint32_t self, NeighborLists *lists, uint32_t at);
 
+// The chunk starts on a whole vector, and ends on one or with the bodies.
 typedef void NearestKernel(const NearestQuery *query, Span chunk, NeighborLists *lists);
 NearestKernel thr_nearest_chunk_reference;
 

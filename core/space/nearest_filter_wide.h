@@ -5,22 +5,10 @@
 #include "base/wide.h"
 #include "space/nearest_filter.h"
 
-typedef struct WidePresence {
-    WideFloat low, top;
-    WideInt group;
-    WideFloat range;
-} WidePresence;
-
 typedef struct WideStance {
     WideInt avoid, ignore;
     WideFloat yield;
 } WideStance;
-
-WIDE_INLINE WidePresence wide_load_presence_run(const Presence *first) {
-    WideFloat fields[4];
-    wide_load_records(first, WIDE_LANE_NUMBERS, fields);
-    return (WidePresence){fields[0], fields[1], (WideInt)fields[2], fields[3]};
-}
 
 WIDE_INLINE WideStance wide_load_stances(const Stance *stances, const uint32_t *index) {
     WideFloat fields[4];

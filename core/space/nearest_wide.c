@@ -1,251 +1,258 @@
-// Nearest neighbours for a block of bodies from one strip at a time, a lane each.
+// Nearest neighbours for a block of bodies at a time, a lane each.
 //
-// Every candidate in a box around the block is broadcast to all lanes and ranked by a key: its
-// squared distance with the low bits replaced by a tag that says who it is. A lane whose keys are
-// too close to tell apart is redone by the exact search.
+// The candidates come by diagonals, and are ranked by a key: the squared distance with its low bits
+// replaced by a tag that says which diagonal it is. A lane whose keys are too close to tell apart
+// is redone by the exact search.
 //
 // Each stage is a long chain of dependent operations, so it is run for several blocks before the
 // next begins, and the CPU overlaps them.
-#include "space/kernels_wide.h"
+#include "space/diagonals_wide.h"
 #include "space/key_network_wide.h"
 #include "space/nearest_filter_wide.h"
 
 enum {
-    // A tag is a segment, which is a run of consecutive bodies, and an offset within it.
-    OFFSET_BITS = WIDE_LANES < 16 ? 5 : 6,
-    SEGMENT_LENGTH = 1 << OFFSET_BITS,
-    SEGMENTS = NEAREST_MOST_ROWS,
+    // A tag is a segment, which is a run of consecutive diagonals, and an offset within it.
+    OFFSET_BITS = 5,
+    SEGMENT_LENGTH = WIDE_LANES < 16 ? 24 : 32,
+    SEGMENTS = 8,
     NOBODY_SEGMENT = SEGMENTS - 1,
     NOBODY_TAG = NOBODY_SEGMENT << OFFSET_BITS,
-    TAGS = SEGMENTS * SEGMENT_LENGTH,
+    TAGS = SEGMENTS << OFFSET_BITS,
 
-    // Candidates are listed in groups of consecutive bodies. A run's last group takes in whoever
-    // follows; should that be a candidate twice over, it ties with itself and is sorted out.
-    GROUP = GRID_NOBODIES,
-    GROUPS_PER_SEGMENT = SEGMENT_LENGTH / GROUP,
+    ROWS_TO_A_SIDE = NEAREST_MOST_ROWS / 2,
 
-    // A list holds the body itself, its neighbours, and one more to show that the last is no tie.
-    LIST_EXTRA = 2,
-    LONGEST_LIST = THRONG_MAX_NEIGHBORS + LIST_EXTRA,
+    // A list holds the neighbours, and one more to show that the last is no tie.
+    USUAL_LIST = 10 + 1,
+    LONGEST_LIST = THRONG_MAX_NEIGHBORS + 1,
 
     BLOCKS_AT_ONCE = 8,
 };
 
 // How much farther than last time a body looks at first.
-#define REACH_GROWTH 1.08F
+#define REACH_GROWTH 1.12F
 // The squared distance of a candidate that a lane does not admit: beyond every radius.
 #define UNSEEN 1e30F
 
-// Tags as memory to broadcast from, which is cheaper than moving them out of a register.
-#define FOUR_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3
-#define SIXTEEN_FROM(n) FOUR_FROM(n), FOUR_FROM((n) + 4), FOUR_FROM((n) + 8), FOUR_FROM((n) + 12)
-#define SIXTY_FOUR_FROM(n)                                                                         \
-    SIXTEEN_FROM(n), SIXTEEN_FROM((n) + 16), SIXTEEN_FROM((n) + 32), SIXTEEN_FROM((n) + 48)
-static const int32_t TAG_VALUES[512] = {
-    SIXTY_FOUR_FROM(0),   SIXTY_FOUR_FROM(64),  SIXTY_FOUR_FROM(128), SIXTY_FOUR_FROM(192),
-    SIXTY_FOUR_FROM(256), SIXTY_FOUR_FROM(320), SIXTY_FOUR_FROM(384), SIXTY_FOUR_FROM(448)};
-
-// First column, first row, last column, last row.
-typedef int32_t CellBox __attribute__((vector_size(16)));
-
 typedef struct SearchBlock {
     WideVec2 position;
-    WideFloat range;  // asked of the box
-    WideFloat needed; // of it, once ranked
+    WideFloat range;  // within which a lane has all its candidates
+    WideFloat needed; // of that, once ranked
     WideFloat radius; // 0 in a lane that looks for nobody
-    CellBox box;
-    uint32_t first, lanes;
-    uint32_t rows;
-    Span runs[SEGMENTS];
-    bool listed; // false when the box holds more than the tags can name
-    bool sufficed;
-    uint32_t groups;
+    WideMask lanes;   // those that it searches for
+    WideMask exact;   // those that are left to the exact search
+    WideCircles circles;
+    WideStretch near_rows[3];
+    int32_t middle[3];
+    uint32_t first;
+
+    int runs;
+    Diagonals run[NEAREST_MOST_ROWS];
+    bool listed; // false when it has more candidates than the tags can name
+    uint32_t count;
     uint32_t segment_start[SEGMENTS];
-    uint32_t group_body[SEGMENTS * GROUPS_PER_SEGMENT], group_tag[SEGMENTS * GROUPS_PER_SEGMENT];
+    uint32_t diagonal[TAGS], tag[TAGS];
     WideInt list[LONGEST_LIST];
-    // Only where the query has a filter.
-    WidePresence presence;
-    WideStance stance;
-    WideFloat last_reach;
+    WideStance stance; // only where the query has a filter
 } SearchBlock;
 
 typedef struct Search {
     NearestQuery query;
     Grid grid;
     NeighborLists *lists;
-    uint32_t chunk_begin;
-    Quad corner, cells_per_metre, last_cell; // in the order of a CellBox
-
+    Span chunk;
+    uint32_t key_mask;
+    WideInt distance_bits;
     WideInt empty_list[LONGEST_LIST];
 } Search;
 
-// The cells that hold everything within range of each lane: grid_column and grid_row, four at once.
-WIDE_INLINE CellBox cells_around(const Search *search, WideVec2 at, WideFloat range) {
-    WideFloat wider = range * THR_RANGE_MARGIN;
-    Quad edges = wide_least_of_four(at.x - wider, at.y - wider, -at.x - wider, -at.y - wider) *
-                 (Quad){1, 1, -1, -1};
-    return __builtin_convertvector(quad_clamp((edges - search->corner) * search->cells_per_metre,
-                                              (Quad){0}, search->last_cell),
-                                   CellBox);
-}
-
-WIDE_INLINE bool box_holds(CellBox outer, CellBox inner) {
-    typedef uint64_t Corners __attribute__((vector_size(16)));
-    return (((Corners)(inner < outer))[0] | ((Corners)(inner > outer))[1]) == 0;
-}
-
-// Spare lanes look for nobody.
 WIDE_INLINE void open_filter(const NearestQuery *query, SearchBlock *block) {
-    block->presence = wide_load_presence_run(query->presences + block->first);
+    const WideFloat range = wide_load(query->presences.range + block->first);
     block->stance = wide_load_stances(query->stances + block->first, WIDE_LANE_NUMBERS);
-    const WideMask looks =
-        wide_and(wide_first_lanes(block->lanes), wide_less(wide_splat(0), block->presence.range));
+    const WideMask looks = wide_and(block->lanes, wide_less(wide_splat(0), range));
     block->stance.avoid = wide_keep_int(looks, block->stance.avoid);
-    block->radius = wide_zero_where(wide_is_zero(block->stance.avoid), block->presence.range);
+    block->radius = wide_zero_where(wide_is_zero(block->stance.avoid), range);
     block->stance.avoid &= ~block->stance.ignore;
 }
 
-WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t first,
-                            uint32_t lanes) {
-    WideVec2 position = wide_load_body_run(search->grid.bodies + first).position;
-    WideFloat reach = wide_splat(0);
-    if (__builtin_expect(lanes == WIDE_LANES, 1)) {
-        reach = wide_load(search->query.reach + first);
-    } else {
-        // Spare lanes repeat the first. What follows the block may be another worker's.
-        WideVec2 leader = {wide_splat(position.x[0]), wide_splat(position.y[0])};
-        position = wide2_select(wide_first_lanes(lanes), position, leader);
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            reach[lane] = search->query.reach[first + lane];
-        }
+WIDE_INLINE void draw_circles(const GridShape *shape, SearchBlock *block) {
+    block->circles = wide_circles(shape, block->position, block->range, block->lanes);
+    WIDE_UNROLL
+    for (int up = -1; up <= 1; up++) {
+        block->near_rows[up + 1] = circles_in_row(shape, &block->circles, up);
     }
-    block->first = first;
-    block->lanes = lanes;
-    block->position = position;
-    block->radius = wide_splat(search->query.radius);
-    if (search->query.presences) {
-        open_filter(&search->query, block);
-        block->last_reach = reach;
-    }
-    block->range = wide_min(reach * REACH_GROWTH, block->radius);
-    block->box = cells_around(search, position, block->range);
 }
 
-WIDE_INLINE void find_runs(const Search *search, SearchBlock *block, Span last_runs[SEGMENTS]) {
+// The diagonal that pairs the block's middle lane with the body of its column so many rows up. It
+// is about as far from one block as it was from the one before.
+WIDE_INLINE int32_t middle_diagonal(const Search *search, uint32_t first, int up) {
     const Grid *grid = &search->grid;
-    const uint32_t first_column = (uint32_t)block->box[0], first_row = (uint32_t)block->box[1];
-    const uint32_t last_column = (uint32_t)block->box[2], last_row = (uint32_t)block->box[3];
-    // Too many rows leave one more run than there are segments for.
-    block->rows = thr_min_u32(last_row - first_row + 1, SEGMENTS);
-    for (uint32_t i = 0, row = first_row; i < block->rows; i++, row++) {
-        Span *last = &last_runs[row % SEGMENTS];
-        block->runs[i] = *last = wide_grid_run(grid, *last, row, first_column, last_column);
+    const uint32_t middle = thr_min_u32(first + WIDE_LANES / 2, grid->count - 1);
+    const uint32_t key =
+        (grid->keys[middle] + (uint32_t)up * (1U << grid->shape.column_bits)) & search->key_mask;
+    uint32_t *offset = &search->lists->row_offsets[ROWS_TO_A_SIDE + up];
+    const uint32_t found = wide_grid_seek(grid, thr_min_u32(first + *offset, grid->count), key);
+    *offset = found - first - WIDE_LANES;
+    return (int32_t)(found + first - middle);
+}
+
+WIDE_INLINE void open_block(const Search *search, SearchBlock *block, uint32_t first) {
+    block->first = first;
+    block->exact = wide_first_lanes(0);
+    block->middle[0] = middle_diagonal(search, first, -1);
+    block->middle[1] = (int32_t)first;
+    block->middle[2] = middle_diagonal(search, first, 1);
+    block->lanes = wide_first_lanes(search->chunk.end - first);
+    block->position = wide2_load(search->grid.x, search->grid.y, first);
+    block->radius = wide_splat(search->query.radius);
+    if (search->query.stances) {
+        open_filter(&search->query, block);
+    }
+    block->range = wide_min(wide_load(search->query.reach + first) * REACH_GROWTH, block->radius);
+    draw_circles(&search->grid.shape, block);
+}
+
+// Puts the runs in order, and leaves no diagonal in two of them.
+static void part_runs(SearchBlock *block) {
+    Diagonals *run = block->run;
+    for (int i = 1; i < block->runs; i++) {
+        const Diagonals next = run[i];
+        int at = i;
+        for (; at > 0 && run[at - 1].begin > next.begin; at--) {
+            run[at] = run[at - 1];
+        }
+        run[at] = next;
+    }
+    int32_t covered = INT32_MIN;
+    for (int i = 0; i < block->runs; i++) {
+        run[i].begin = run[i].begin > covered ? run[i].begin : covered;
+        covered = run[i].end = run[i].end > run[i].begin ? run[i].end : run[i].begin;
+    }
+}
+
+static void WIDE_NAME(find_far_runs)(const Search *search, SearchBlock *block) {
+    const GridShape *shape = &search->grid.shape;
+    for (int side = -1; side <= 1; side += 2) {
+        for (int up = 2 * side;; up += side) {
+            const WideMask lanes = circles_meet_row(shape, &block->circles, up);
+            if (!wide_any(lanes) || up * side > ROWS_TO_A_SIDE) {
+                block->exact = wide_or(block->exact, lanes);
+                break;
+            }
+            const WideStretch stretch = circles_in_row(shape, &block->circles, up);
+            const int32_t middle = middle_diagonal(search, block->first, up);
+            find_diagonals(&search->grid, &stretch, &middle, 1, &block->run[block->runs++]);
+        }
+    }
+}
+
+WIDE_INLINE void find_runs(const Search *search, SearchBlock *block) {
+    const GridShape *shape = &search->grid.shape;
+    Diagonals *run = block->run;
+    block->runs = 3;
+    find_diagonals(&search->grid, block->near_rows, block->middle, 3, run);
+    if (wide_any(wide_or(circles_meet_row(shape, &block->circles, -2),
+                         circles_meet_row(shape, &block->circles, 2)))) {
+        WIDE_NAME(find_far_runs)(search, block);
+        part_runs(block);
+    } else if (run[0].end > run[1].begin || run[1].end > run[2].begin) {
+        part_runs(block);
     }
 }
 
 WIDE_INLINE void list_candidates(const Grid *grid, SearchBlock *block) {
-    uint32_t groups = 0, segment = 0;
+    const int32_t first = (int32_t)block->first;
+    uint32_t count = 0, segment = 0, own = 0;
     block->listed = false;
-    block->groups = 0;
-    for (uint32_t i = 0; i < block->rows; i++) {
-        Span run = block->runs[i];
-        do {
+    block->count = 0;
+    for (int i = 0; i < block->runs; i++) {
+        for (Diagonals run = block->run[i]; run.begin < run.end; run.begin += SEGMENT_LENGTH) {
             if (segment == NOBODY_SEGMENT) {
                 return;
             }
             WIDE_UNROLL
-            for (uint32_t at = 0; at < GROUPS_PER_SEGMENT; at += WIDE_LANES) {
-                WideInt offset = (wide_lane_numbers() + (int32_t)at) * GROUP;
-                wide_store_int(block->group_body + groups + at, offset + (int32_t)run.begin);
-                wide_store_int(block->group_tag + groups + at,
-                               offset + TAG_VALUES[segment << OFFSET_BITS]);
+            for (int32_t at = 0; at < SEGMENT_LENGTH; at += WIDE_LANES) {
+                const WideInt offset = wide_lane_numbers() + at;
+                wide_store_int(block->diagonal + count + at, offset + run.begin);
+                wide_store_int(block->tag + count + at, offset + (int32_t)(segment << OFFSET_BITS));
             }
-            uint32_t length = thr_min_u32(run.end - run.begin, SEGMENT_LENGTH);
-            block->segment_start[segment++] = run.begin;
-            groups += (length + GROUP - 1) / GROUP;
-            run.begin += length;
-        } while (run.begin < run.end);
+            const uint32_t length = thr_min_u32((uint32_t)(run.end - run.begin), SEGMENT_LENGTH);
+            own = (uint32_t)(first - run.begin) < length ? count + (uint32_t)(first - run.begin)
+                                                         : own;
+            block->segment_start[segment++] = (uint32_t)run.begin;
+            count += length;
+        }
     }
-    // To fill an odd batch.
-    block->group_body[groups] = block->segment_start[NOBODY_SEGMENT] = grid->count;
-    block->group_tag[groups] = NOBODY_TAG;
-    block->groups = groups;
+    // The diagonal on which each lane finds itself gives way to the last, and nobodies fill a
+    // batch.
+    count--;
+    block->diagonal[own] = block->diagonal[count];
+    block->tag[own] = block->tag[count];
+    WIDE_UNROLL
+    for (uint32_t at = 0; at < KEY_BATCH; at += WIDE_LANES) {
+        wide_store_int(block->diagonal + count + at, wide_splat_int((int32_t)grid->count));
+        wide_store_int(block->tag + count + at, wide_splat_int(NOBODY_TAG));
+    }
+    block->segment_start[NOBODY_SEGMENT] = grid->count;
+    block->count = count;
     block->listed = true;
 }
 
-// The lanes that do not admit a candidate. `avoid` has lost the groups of `ignore`, which says all
-// about a candidate that is in one group at most.
-WIDE_INLINE WideMask lanes_pass_over(WidePresence own, WideStance stance, const Presence *other,
-                                     const bool groups_overlap) {
-    const WideInt group = wide_splat_int((int32_t)other->group);
-    const WideMask apart = wide_or(wide_less(wide_splat(other->top), own.low),
-                                   wide_less(own.top, wide_splat(other->low)));
-    const WideInt avoided =
-        groups_overlap ? wide_keep_int(wide_is_zero(group & stance.ignore), group & stance.avoid)
-                       : group & stance.avoid;
-    return wide_or(apart, wide_is_zero(avoided));
-}
-
-WIDE_INLINE WideFloat distance_squared_to(const Body *other, WideVec2 position) {
-    const WideVec2 offset = {other->position.x - position.x, other->position.y - position.y};
+WIDE_INLINE WideFloat distances_squared(const Grid *grid, int32_t diagonal, WideVec2 position) {
+    const WideVec2 offset = {position.x - wide_load(grid->x + diagonal),
+                             position.y - wide_load(grid->y + diagonal)};
     return wide2_dot(offset, offset);
 }
 
 // A loop of its own: with the keys' sorting, the chain of dependent operations is too long.
 WIDE_INLINE void measure_admitted(const Search *search, const SearchBlock *block,
-                                  const bool groups_overlap, WideInt *out) {
+                                  const bool groups_overlap, WideFloat *out) {
+    const Presences all = search->query.presences;
     const WideVec2 position = block->position;
-    const WidePresence own = block->presence;
+    const WideFloat low = wide_load(all.low + block->first),
+                    top = wide_load(all.top + block->first);
     const WideStance stance = block->stance;
-    const size_t groups = thr_round_up(block->groups, KEY_BATCH / GROUP);
-    for (size_t group = 0; group < groups; group++) {
-        const Body *others = search->grid.bodies + block->group_body[group];
-        const Presence *presences = search->query.presences + block->group_body[group];
+    for (size_t batch = 0; batch < block->count; batch += KEY_BATCH) {
         WIDE_UNROLL
-        for (size_t i = 0; i < GROUP; i++) {
-            *out++ =
-                (WideInt)wide_select(lanes_pass_over(own, stance, presences + i, groups_overlap),
-                                     wide_splat(UNSEEN), distance_squared_to(others + i, position));
+        for (size_t i = batch; i < batch + KEY_BATCH; i++) {
+            const int32_t diagonal = (int32_t)block->diagonal[i];
+            const WideMask apart = wide_or(wide_less(wide_load(all.top + diagonal), low),
+                                           wide_less(top, wide_load(all.low + diagonal)));
+            // `avoid` has lost the groups of `ignore`, which says all about one who is in one
+            // group.
+            const WideInt group = wide_load_int(all.group + diagonal);
+            const WideInt avoided =
+                groups_overlap
+                    ? wide_keep_int(wide_is_zero(group & stance.ignore), group & stance.avoid)
+                    : group & stance.avoid;
+            out[i] = wide_select(wide_or(apart, wide_is_zero(avoided)), wide_splat(UNSEEN),
+                                 distances_squared(&search->grid, diagonal, position));
         }
     }
 }
 
-// Returns the end of the keys, which are in sorted batches. Where they are `measured`, they start
-// as the squared distances.
-WIDE_INLINE WideInt *key_candidates(const Search *search, const SearchBlock *block,
-                                    const bool measured, WideInt *keys) {
-    const Body *bodies = search->grid.bodies;
+// Ranks the candidates into a list that begins as `start`. Their squared distances may be
+// `measured`.
+WIDE_INLINE void rank_candidates(const Search *search, SearchBlock *block, const WideInt *start,
+                                 const WideFloat *measured, const int length) {
+    const Grid grid = {.x = search->grid.x, .y = search->grid.y};
     const WideVec2 position = block->position;
-    const size_t groups = block->groups;
-    for (size_t group = 0; group < groups; group += KEY_BATCH / GROUP) {
-        WideInt batch[KEY_BATCH];
-        WIDE_UNROLL
-        for (size_t i = 0; i < KEY_BATCH; i++) {
-            const Body *other = bodies + block->group_body[group + i / GROUP] + i % GROUP;
-            const int32_t *tag = TAG_VALUES + block->group_tag[group + i / GROUP] + i % GROUP;
-            const WideInt distance =
-                measured ? keys[i] : (WideInt)distance_squared_to(other, position);
-            batch[i] = (distance & -TAGS) | *tag;
-        }
-        sort_key_batch(batch);
-        WIDE_UNROLL
-        for (size_t i = 0; i < KEY_BATCH; i++) {
-            *keys++ = batch[i];
-        }
-    }
-    return keys;
-}
-
-// A loop of its own: a batch and the list do not fit sixteen registers together.
-WIDE_INLINE void keep_smallest(const WideInt *start, const WideInt *keys, const WideInt *end,
-                               SearchBlock *block, const int length) {
+    const WideInt distance_bits = search->distance_bits;
     WideInt list[LONGEST_LIST];
     WIDE_UNROLL
     for (int k = 0; k < length; k++) {
         list[k] = start[k];
     }
-    for (; keys < end; keys += KEY_BATCH) {
-        merge_key_batch(list, length, keys);
+    for (size_t at = 0, count = block->count; at < count; at += KEY_BATCH) {
+        WideInt batch[KEY_BATCH];
+        WIDE_UNROLL
+        for (size_t i = 0; i < KEY_BATCH; i++) {
+            const WideFloat distance =
+                measured ? measured[at + i]
+                         : distances_squared(&grid, (int32_t)block->diagonal[at + i], position);
+            batch[i] = ((WideInt)distance & distance_bits) | (int32_t)block->tag[at + i];
+        }
+        sort_key_batch(batch);
+        merge_key_batch(list, length, batch);
     }
     WIDE_UNROLL
     for (int k = 0; k < length; k++) {
@@ -253,186 +260,161 @@ WIDE_INLINE void keep_smallest(const WideInt *start, const WideInt *keys, const 
     }
 }
 
-// False when someone nearer than a lane's last neighbour may stand outside the box.
-WIDE_INLINE bool box_sufficed(const Search *search, SearchBlock *block) {
-    WideFloat last_squared = (WideFloat)(block->list[search->query.limit] | (TAGS - 1));
-    block->needed = wide_min(wide_sqrt(last_squared), block->radius);
-    return box_holds(block->box, cells_around(search, block->position, block->needed));
-}
-
-// Spare lanes write over the lists that follow, so blocks must close in order.
-WIDE_INLINE void close_block(const Search *search, const SearchBlock *block) {
-    const uint32_t column = block->first - search->chunk_begin;
-    const WideInt *list = block->list;
-    const int limit = search->query.limit;
-    WideMask tied = wide_int_less(list[0] ^ list[1], wide_splat_int(TAGS));
-#pragma GCC unroll 2
-    for (int k = 1; k <= limit; k++) {
-        tied = wide_or(tied, wide_int_less(list[k] ^ list[k + 1], wide_splat_int(TAGS)));
-        WideInt start = wide_lookup(block->segment_start, list[k] >> OFFSET_BITS);
-        wide_store_int(search->lists->index[k - 1] + column,
-                       start + (list[k] & (SEGMENT_LENGTH - 1)));
-    }
-    // One that looks for nobody keeps its reach, so as not to shrink the grid's rows.
-    const WideFloat reach =
-        search->query.presences
-            ? wide_select(wide_less(wide_splat(0), block->radius), block->needed, block->last_reach)
-            : block->needed;
-    if (__builtin_expect(block->lanes == WIDE_LANES, 1)) {
-        wide_store(search->query.reach + block->first, reach);
-    } else {
-        memcpy(search->query.reach + block->first, &reach, block->lanes * sizeof(float));
-    }
-    for (unsigned redo = wide_bits(tied) & ((1U << block->lanes) - 1); redo;) {
-        uint32_t lane = wide_take_lane(&redo);
-        thr_nearest(&search->query, block->first + lane, search->lists, column + lane);
-    }
-}
-
 // A list starts full of nobodies at the radius and just beyond. They push out whoever is out of
 // range, and tie with anyone too near the radius to judge by key.
-WIDE_INLINE WideInt first_nobody(WideFloat radius) {
-    return ((WideInt)(radius * radius) & -TAGS) | NOBODY_TAG;
-}
-
-// A body heads its own list. One that will not find itself among the candidates is put there now.
-WIDE_INLINE void start_filtered_list(SearchBlock *block, int limit) {
-    const WideMask finds_itself = wide_stance_heeds(block->stance, block->presence.group);
-    const WideMask looks = wide_less(wide_splat(0), block->radius);
-    WideInt edge = first_nobody(wide_select(looks, block->radius, wide_splat(1)));
-    block->list[0] = wide_keep_int(finds_itself, edge);
-    edge += wide_keep_int(finds_itself, wide_splat_int(TAGS));
-    for (int k = 1; k < (limit <= 10 ? 10 + LIST_EXTRA : LONGEST_LIST); k++, edge += TAGS) {
-        block->list[k] = edge;
+WIDE_INLINE void empty_list(WideInt *list, WideFloat radius, int limit) {
+    WideInt nobody = ((WideInt)(radius * radius) & -TAGS) | NOBODY_TAG;
+    for (int k = 0; k < (limit < USUAL_LIST ? USUAL_LIST : LONGEST_LIST); k++, nobody += TAGS) {
+        list[k] = nobody;
     }
 }
 
 // The networks need a constant length.
-static void WIDE_NAME(rank_blocks)(const Search *search, SearchBlock *blocks, int count) {
+WIDE_INLINE void rank_to_limit(const Search *search, SearchBlock *block, const WideInt *start,
+                               const WideFloat *measured) {
     const int limit = search->query.limit;
+    if (limit < KEY_BATCH) {
+        rank_candidates(search, block, start, measured, KEY_BATCH);
+    } else if (limit < USUAL_LIST) {
+        rank_candidates(search, block, start, measured, USUAL_LIST);
+    } else if (limit <= 16) {
+        rank_candidates(search, block, start, measured, 16 + 1);
+    } else {
+        rank_candidates(search, block, start, measured, LONGEST_LIST);
+    }
+}
+
+// The row above is new to the cache. Ranking is long and loads little, so it hides the wait.
+WIDE_INLINE void prefetch_row_above(const Grid *grid, const SearchBlock *block) {
+    const uint32_t ahead = thr_min_u32((uint32_t)block->middle[2] + THR_CHUNK / 2, grid->count);
+    wide_prefetch(grid->keys + ahead);
+    wide_prefetch(grid->x + ahead);
+    wide_prefetch(grid->y + ahead);
+    for (size_t at = 0; at < WIDE_LANES; at += THR_LINE / sizeof(Body)) {
+        wide_prefetch(grid->bodies + ahead + at);
+    }
+}
+
+static void WIDE_NAME(rank_blocks)(const Search *search, SearchBlock *blocks, int count) {
     for (SearchBlock *block = blocks; block < blocks + count; block++) {
-        WideInt keys[TAGS];
-        const WideInt *start = search->empty_list, *end = NULL;
-        if (search->query.presences) {
-            start_filtered_list(block, limit);
-            start = block->list;
-            if (atomic_load_explicit(search->query.groups_overlap, memory_order_relaxed)) {
-                measure_admitted(search, block, true, keys);
-            } else {
-                measure_admitted(search, block, false, keys);
-            }
-            end = key_candidates(search, block, true, keys);
-        } else {
-            end = key_candidates(search, block, false, keys);
+        prefetch_row_above(&search->grid, block);
+        if (!search->query.stances) {
+            rank_to_limit(search, block, search->empty_list, NULL);
+            continue;
         }
-        if (limit <= KEY_BATCH - LIST_EXTRA) {
-            keep_smallest(start, keys, end, block, KEY_BATCH);
-        } else if (limit <= 10) {
-            keep_smallest(start, keys, end, block, 10 + LIST_EXTRA);
-        } else if (limit <= 16) {
-            keep_smallest(start, keys, end, block, 16 + LIST_EXTRA);
+        WideFloat measured[TAGS];
+        if (atomic_load_explicit(search->query.groups_overlap, memory_order_relaxed)) {
+            measure_admitted(search, block, true, measured);
         } else {
-            keep_smallest(start, keys, end, block, LONGEST_LIST);
+            measure_admitted(search, block, false, measured);
         }
+        empty_list(block->list, block->radius, search->query.limit);
+        rank_to_limit(search, block, block->list, measured);
     }
 }
 
-WIDE_INLINE void rank_again(const Search *search, SearchBlock *block, Span last_runs[SEGMENTS]) {
-    find_runs(search, block, last_runs);
-    list_candidates(&search->grid, block);
-    WIDE_NAME(rank_blocks)(search, block, 1);
-    block->sufficed = box_sufficed(search, block);
+// The lanes in which someone nearer than the last neighbour may stand out of range.
+WIDE_INLINE WideMask lanes_short(const Search *search, SearchBlock *block) {
+    const WideFloat last_squared = (WideFloat)(block->list[search->query.limit - 1] | (TAGS - 1));
+    block->needed = wide_min(wide_sqrt(last_squared), block->radius);
+    return wide_and(block->lanes, wide_less(block->range, block->needed));
 }
 
-// For a ranked block whose box was too small or too full. The box grows, and the block halves, down
-// to the exact search for a single body.
-static void WIDE_NAME(search_with_care)(const Search *search, SearchBlock *block) {
-    // The lists' own hints have moved on, and the blocks to come need them there.
-    Span last_runs[SEGMENTS] = {0};
-    for (uint32_t i = 0; i < block->rows; i++) {
-        last_runs[((uint32_t)block->box[1] + i) % SEGMENTS] = block->runs[i];
+// Writes the lists of some lanes, or with `whole` of all, and notes those of them that tied.
+WIDE_INLINE void close_lanes(const Search *search, SearchBlock *block, const bool whole,
+                             WideMask lanes) {
+    const WideInt *list = block->list, nobody = wide_splat_int((int32_t)search->grid.count);
+    uint32_t *out = search->lists->index[0] + (block->first - search->chunk.begin);
+    WideMask tied = wide_first_lanes(0);
+#pragma GCC unroll 2
+    for (int k = 0; k < search->query.limit; k++, out += THR_CHUNK_ROW) {
+        tied = wide_or(tied, wide_int_less(list[k] ^ list[k + 1], wide_splat_int(TAGS)));
+        const WideInt start = wide_lookup(block->segment_start, list[k] >> OFFSET_BITS);
+        const WideInt index = wide_key_min(
+            start + (list[k] & ((1 << OFFSET_BITS) - 1)) + wide_lane_numbers(), nobody);
+        wide_store_int(out, whole ? index : wide_select_int(lanes, index, wide_load_int(out)));
     }
-    const uint32_t end = block->first + block->lanes;
-    for (;; rank_again(search, block, last_runs)) {
-        const uint32_t first = block->first, next = first + block->lanes;
-        if (block->listed && !block->sufficed) {
-            const WideFloat doubled =
-                2 * wide_max(block->range, wide_splat(search->grid.shape.row_height));
-            block->range = wide_min(block->needed, doubled);
-            block->box = cells_around(search, block->position, block->range);
-            continue;
-        }
-        if (!block->listed && block->lanes > 1) {
-            open_block(search, block, first, block->lanes / 2);
-            continue;
-        }
+    // One that looks for nobody keeps its reach, so as not to shrink the grid's rows.
+    float *reach = search->query.reach + block->first;
+    wide_store(reach, wide_select(wide_and(lanes, wide_less(wide_splat(0), block->radius)),
+                                  block->needed, wide_load(reach)));
+    block->exact = wide_or(block->exact, wide_and(lanes, tied));
+}
+
+WIDE_INLINE void search_exactly(const Search *search, uint32_t first, unsigned lanes) {
+    while (lanes) {
+        const uint32_t self = first + wide_take_lane(&lanes);
+        thr_nearest(&search->query, self, search->lists, self - search->chunk.begin);
+    }
+}
+
+// For a ranked block with lanes still open. Their circles grow where they were too small, and are
+// taken fewer at a time where they hold too many, down to the exact search for a single body.
+static void WIDE_NAME(search_with_care)(const Search *search, SearchBlock *block, WideMask open) {
+    const WideFloat row_height = wide_splat(search->grid.shape.row_height);
+    while (wide_any(open)) {
+        const unsigned tried = wide_bits(block->lanes);
         if (block->listed) {
-            close_block(search, block);
+            block->range = wide_select(
+                block->lanes, wide_min(block->needed, 2 * wide_max(block->range, row_height)),
+                block->range);
+            block->lanes = open;
+        } else if (tried & (tried - 1)) {
+            const int middle = (__builtin_ctz(tried) + thr_bit_width(tried)) / 2;
+            block->lanes = wide_and(block->lanes, wide_first_lanes((uint32_t)middle));
         } else {
-            thr_nearest(&search->query, first, search->lists, first - search->chunk_begin);
+            block->exact = wide_or(block->exact, block->lanes);
+            block->lanes = open = wide_and_not(open, block->lanes);
+            if (!wide_any(open)) {
+                return;
+            }
         }
-        if (next == end) {
-            return;
+        draw_circles(&search->grid.shape, block);
+        find_runs(search, block);
+        list_candidates(&search->grid, block);
+        if (block->listed) {
+            WIDE_NAME(rank_blocks)(search, block, 1);
+            const WideMask done = wide_and_not(block->lanes, lanes_short(search, block));
+            close_lanes(search, block, false, done);
+            open = wide_and_not(open, wide_or(done, block->exact));
         }
-        open_block(search, block, next, end - next);
     }
 }
 
-static void start_search(Search *search, const NearestQuery *query, Span chunk,
-                         NeighborLists *lists) {
-    const GridShape shape = query->grid->shape;
-    search->query = *query;
-    search->grid = *query->grid;
-    search->lists = lists;
-    search->chunk_begin = chunk.begin;
-    search->corner = (Quad){shape.corner.x, shape.corner.y, shape.corner.x, shape.corner.y};
-    search->cells_per_metre = (Quad){shape.cells_per_metre.x, shape.cells_per_metre.y,
-                                     shape.cells_per_metre.x, shape.cells_per_metre.y};
-    search->last_cell = (Quad){shape.last_column, GRID_LAST_ROW, shape.last_column, GRID_LAST_ROW};
-
-    for (int k = 0; k < LONGEST_LIST; k++) {
-        search->empty_list[k] = first_nobody(wide_splat(query->radius)) + k * TAGS;
+WIDE_INLINE void close_block(const Search *search, SearchBlock *block) {
+    const WideMask too_short = lanes_short(search, block);
+    const WideMask open = wide_and_not(block->listed ? too_short : block->lanes, block->exact);
+    close_lanes(search, block, true, wide_and_not(block->lanes, open));
+    if (__builtin_expect(wide_any(open), 0)) {
+        WIDE_NAME(search_with_care)(search, block, open);
     }
+    search_exactly(search, block->first, wide_bits(block->exact));
 }
 
 void WIDE_NAME(thr_nearest_chunk)(const NearestQuery *query, Span chunk, NeighborLists *lists) {
     Search search;
-    start_search(&search, query, chunk, lists);
-    const Grid *grid = &search.grid;
+    search.query = *query;
+    search.grid = *query->grid;
+    search.lists = lists;
+    search.chunk = chunk;
+    search.key_mask = ((search.grid.shape.strip_mask + 1) << search.grid.shape.column_bits) - 1;
+    search.distance_bits = wide_splat_int(-TAGS);
+    empty_list(search.empty_list, wide_splat(query->radius), query->limit);
     SearchBlock blocks[BLOCKS_AT_ONCE];
-    for (uint32_t first = chunk.begin, run_end = first; first < chunk.end;) {
+    for (uint32_t first = chunk.begin; first < chunk.end;) {
         int count = 0;
-        for (; count < BLOCKS_AT_ONCE && first < chunk.end; count++) {
-            if (first == run_end) {
-                uint32_t strip = grid->keys[first] >> grid->shape.column_bits;
-                run_end = thr_min_u32(grid->strip_start[strip + 1], chunk.end);
-            }
-            uint32_t lanes = thr_min_u32(run_end - first, WIDE_LANES);
-            open_block(&search, &blocks[count], first, lanes);
-            first += lanes;
+        for (; count < BLOCKS_AT_ONCE && first < chunk.end; count++, first += WIDE_LANES) {
+            open_block(&search, &blocks[count], first);
         }
         for (int i = 0; i < count; i++) {
-            find_runs(&search, &blocks[i], lists->last_runs);
+            find_runs(&search, &blocks[i]);
         }
         for (int i = 0; i < count; i++) {
-            list_candidates(grid, &blocks[i]);
+            list_candidates(&search.grid, &blocks[i]);
         }
         WIDE_NAME(rank_blocks)(&search, blocks, count);
         for (int i = 0; i < count; i++) {
-            blocks[i].sufficed = box_sufficed(&search, &blocks[i]);
+            close_block(&search, &blocks[i]);
         }
-        for (int i = 0; i < count; i++) {
-            if (__builtin_expect(blocks[i].listed && blocks[i].sufficed, 1)) {
-                close_block(&search, &blocks[i]);
-            } else {
-                WIDE_NAME(search_with_care)(&search, &blocks[i]);
-            }
-        }
-    }
-
-    // The rest of the last vector must name bodies that exist.
-    for (int k = 0; k < query->limit; k++) {
-        wide_store_int(lists->index[k] + (chunk.end - chunk.begin),
-                       wide_splat_int((int32_t)grid->count));
     }
 }

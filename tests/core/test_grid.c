@@ -12,6 +12,7 @@ static void check_sorted(const SortedCrowd *crowd, const Vec2 *points) {
         seen[id] = true;
         const Body expected = {points[id], {points[id].y, points[id].x}};
         assert_memory_equal(&grid->bodies[i], &expected, sizeof expected);
+        assert_true(grid->x[i] == points[id].x && grid->y[i] == points[id].y);
         assert_int_equal(grid->keys[i], grid_key_at(&grid->shape, points[id]));
         assert_true(i == 0 || grid->keys[i - 1] <= grid->keys[i]);
         assert_in_range(i, grid->strip_start[strip], grid->strip_start[strip + 1] - 1);
@@ -29,7 +30,7 @@ TEST(the_sort_keeps_every_body_and_orders_the_keys) {
         for (CrowdShape shape = 0; shape < CROWD_SHAPES; shape++) {
             Vec2 *points = crowd_positions(shape, count, i);
             FOR_EACH_ISA(isa) {
-                sorted_crowd_sort(&crowd, points, count, 2, thr_crowd_kernels_for(isa)->keys);
+                sorted_crowd_sort(&crowd, points, count, 2, thr_crowd_kernels_for(isa)->grid);
                 check_sorted(&crowd, points);
             }
             free(points);
@@ -38,11 +39,35 @@ TEST(the_sort_keeps_every_body_and_orders_the_keys) {
     }
 }
 
+// As in a step: most stay in their strips and near their places, and some move far in the order.
+TEST(the_sort_follows_bodies_that_have_moved_a_little) {
+    enum {
+        COUNT = 20000
+    };
+    Dice dice = {5};
+    Vec2 *points = crowd_positions(CROWD_CLUMPED, COUNT, 5);
+    for (int workers = 1; workers <= 5; workers += 4) {
+        SortedCrowd crowd = sorted_crowd_create(COUNT, workers);
+        FOR_EACH_ISA(isa) {
+            for (int step = 0; step < 2; step++) {
+                sorted_crowd_sort(&crowd, points, COUNT, 3, thr_crowd_kernels_for(isa)->grid);
+                check_sorted(&crowd, points);
+                for (uint32_t i = 0; i < COUNT; i++) {
+                    points[i] =
+                        vec2_add_scaled(crowd.grid.bodies[i].position, dice_point(&dice, 1), 0.2F);
+                }
+            }
+        }
+        sorted_crowd_destroy(&crowd);
+    }
+    free(points);
+}
+
 TEST(a_strip_longer_than_a_workers_scratch_is_sorted) {
-    const uint32_t count = 3 * GRID_LOCAL_ENTRIES;
+    const uint32_t count = 3 * GRID_LOCAL_ROWS;
     Vec2 *points = crowd_positions(CROWD_LEVEL_LINE, count, 1);
     SortedCrowd crowd = sorted_crowd_create(count, 2);
-    sorted_crowd_sort(&crowd, points, count, 1, thr_grid_keys_reference);
+    sorted_crowd_sort(&crowd, points, count, 1, &thr_grid_kernels_reference);
     check_sorted(&crowd, points);
     sorted_crowd_destroy(&crowd);
     free(points);
@@ -74,7 +99,7 @@ TEST(a_scan_meets_everyone_in_range_once) {
     for (CrowdShape shape = 0; shape < CROWD_SHAPES; shape++) {
         Vec2 *points = crowd_positions(shape, COUNT, 2);
         SortedCrowd crowd = sorted_crowd_create(COUNT, 1);
-        sorted_crowd_sort(&crowd, points, COUNT, 1.5F, thr_grid_keys_reference);
+        sorted_crowd_sort(&crowd, points, COUNT, 1.5F, &thr_grid_kernels_reference);
         for (size_t i = 0; i < 100; i++) {
             check_scan(&crowd.grid, points[i], ranges[i % THR_COUNT(ranges)]);
         }
@@ -91,7 +116,7 @@ TEST(a_large_team_shares_an_uneven_crowd_evenly) {
     Vec2 *points = crowd_positions(CROWD_CLUMPED, COUNT, 3);
     SortedCrowd crowd = sorted_crowd_create(COUNT, WORKERS);
     for (int step = 0; step < 2; step++) {
-        sorted_crowd_sort(&crowd, points, COUNT, 0.1F, thr_grid_keys_reference);
+        sorted_crowd_sort(&crowd, points, COUNT, 0.1F, &thr_grid_kernels_reference);
     }
     for (int worker = 0; worker < WORKERS; worker++) {
         const Span band = crowd.grid.shares[worker].band;
@@ -103,6 +128,7 @@ TEST(a_large_team_shares_an_uneven_crowd_evenly) {
 }
 
 RUN_TESTS(CASE(the_sort_keeps_every_body_and_orders_the_keys),
+          CASE(the_sort_follows_bodies_that_have_moved_a_little),
           CASE(a_strip_longer_than_a_workers_scratch_is_sorted),
           CASE(a_scan_meets_everyone_in_range_once),
           CASE(a_large_team_shares_an_uneven_crowd_evenly))

@@ -61,7 +61,7 @@ static void check_crowd(CrowdShape shape, uint32_t count, float radius, uint64_t
     static const int limits[] = {1, 6, 7, 10, 11, 16, 17, 32};
     for (size_t i = 0; i < THR_COUNT(limits); i++) {
         sorted_crowd_sort(&crowd, points, count, radius * dice_between(&dice, 0.15F, 1.5F),
-                          thr_grid_keys_reference);
+                          &thr_grid_kernels_reference);
         const NearestQuery query = {&crowd.grid, crowd.ids, radius, limits[i], reach};
         FOR_EACH_ISA(isa) {
             for (uint32_t body = 0; body < count; body++) {

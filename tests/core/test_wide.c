@@ -30,7 +30,7 @@ TEST(order_is_that_of_plain_c_for_zeros_denormals_and_nan) {
         const WideFloat all_a = {a, a, a, a}, all_b = {b, b, b, b};
         check_lanes(wide_min(all_a, all_b), thr_min(a, b));
         check_lanes(wide_max(all_a, all_b), thr_max(a, b));
-        check_lanes(quad_clamp(all_a, wide_splat(0), all_b), thr_clamp(a, 0, b));
+        check_lanes(wide_clamp(all_a, 0, b), thr_clamp(a, 0, b));
         assert_int_equal(wide_bits(wide_less(all_a, all_b)), a < b ? 15 : 0);
         assert_int_equal(wide_bits(wide_less_equal(all_a, all_b)), a <= b ? 15 : 0);
         assert_int_equal(wide_truncate(wide_clamp(all_a, -9, 9))[0], (int32_t)thr_clamp(a, -9, 9));

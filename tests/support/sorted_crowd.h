@@ -26,7 +26,7 @@ static inline void sorted_crowd_destroy(SortedCrowd *crowd) {
 
 // A body's velocity is its position with the axes swapped.
 static inline void sorted_crowd_sort(SortedCrowd *crowd, const Vec2 *points, uint32_t count,
-                                     float row_height, GridKeyKernel *key_kernel) {
+                                     float row_height, const GridKernels *kernels) {
     const size_t padded = thr_padded_count(count);
     float *x = test_array(2 * padded, sizeof *x), *y = x + padded;
     uint32_t *ids = test_array(padded, sizeof *ids);
@@ -35,7 +35,7 @@ static inline void sorted_crowd_sort(SortedCrowd *crowd, const Vec2 *points, uin
         y[i] = points[i].y;
         ids[i] = i;
     }
-    const GridInput input = {count, x, y, y, x, 1, {ids}, {crowd->ids}, key_kernel};
+    const GridInput input = {count, x, y, y, x, 1, {ids}, {crowd->ids}, kernels};
     Stage stages[GRID_SORT_STAGES];
     thr_grid_plan_sort(&crowd->grid, &input, row_height, stages);
     (void)thr_team_run(crowd->grid.team, stages, GRID_SORT_STAGES);
