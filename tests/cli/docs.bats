@@ -1,0 +1,152 @@
+#!/usr/bin/env bats
+# The README and the docs, held to the program and the tree.
+# shellcheck disable=SC2016 # a backquote is Markdown's here
+
+load common
+
+root=$BATS_TEST_DIRNAME/../..
+pages=("$root"/README.md "$root"/docs/*.md)
+a_command='throng (bench|run|scale|compare|ab|report|list|topo)\b'
+
+# The lines of every block of code.
+blocks() {
+    awk '/^```/ { fenced = !fenced; next } fenced || /^    /' "${pages[@]}"
+}
+
+# Each piece of code in the running text, on a line of its own.
+spans() {
+    awk '/^```/ { fenced = !fenced; next } !fenced' "${pages[@]}" | tr '\n' ' ' | grep -oE '`[^`]+`' | tr -d '`'
+}
+
+# Runs a command line of the docs on the fuzzers' small files and a few agents.
+in_small() {
+    local word last words=() smaller=()
+    for word; do
+        case $word in
+        *.osm) word=$root/tests/fuzz/seeds/osm/block.osm ;;
+        *.map) word=seed.map ;;
+        *.scen) word=plain.scen ;;
+        */throng) word=throng ;;
+        *.json) [[ $last == --json || -f $word ]] || cp usual.json "$word" ;;
+        esac
+        words+=("$word")
+        [[ $word == --preset || $last == --preset || $word == --perf-control || $last == --perf-control ]] ||
+            smaller+=("$word")
+        last=$word
+    done
+    # At full size, an output that cannot be opened stops it once its flags are taken.
+    [[ $1 == report ]] || refuses "--json ." throng "${words[@]}" --json . >&2 || return
+    case $1 in
+    run) smaller+=(--steps 2) ;;&
+    bench) smaller+=(--benchmark_repetitions=1) ;;&
+    scale) smaller+=(--sweep strong --budget 0) ;;&
+    ab) smaller+=(--rounds 1) ;;&
+    run | bench | scale | ab) smaller+=(--agents 2 --threads 1) ;;&
+    ab | compare) smaller+=(--fail-below 0.001) ;;
+    esac
+    throng "${smaller[@]}"
+}
+
+@test "every command line runs" {
+    cp "$root/tests/fuzz/seeds/map/rooms.map" seed.map
+    cp "$root/tests/fuzz/seeds/scen/plain.scen" .
+    throng bench --agents 2 --threads 1 --benchmark_repetitions=1 --json usual.json
+    blocks | grep -oE "$a_command.*" | sed -E 's/ +#.*//; s/(^|&& )[a-z/]*throng /\1in_small /g' >lines.txt
+    (($(wc -l <lines.txt) > 20))
+    while read -r line; do
+        echo "$line"
+        only=all eval "set -o pipefail; $line" >/dev/null </dev/null || false
+    done <lines.txt
+}
+
+@test "a command in the text takes the flags that it is given there" {
+    spans | grep -E "^$a_command.* --" >lines.txt
+    while read -r _ command rest; do
+        throng "$command" --help >help.txt
+        for flag in $rest; do
+            echo "$command $flag"
+            [[ $flag != --* ]] || grep -q -- "^  $flag " help.txt
+        done
+    done <lines.txt
+}
+
+@test "every sample of C compiles" {
+    {
+        echo '#include <throng/throng.h>'
+        echo 'void samples(ThrongWorld *world, ThrongHandle handle, ThrongError error, uint32_t GROUP_PETS) {'
+        sed -n '/^```c$/,/^```$/{ s/^```c$/{/; s/^```$/}/; p }' "${pages[@]}"
+        echo '}'
+    } >samples.c
+    grep -q throng_city_create samples.c
+    cc -std=c11 -fsyntax-only -pedantic-errors -I "$root/core/include" samples.c
+}
+
+@test "every link leads to a file, and to a heading in it" {
+    for page in "${pages[@]}"; do
+        while IFS='#' read -r file anchor; do
+            echo "$page: $file#$anchor"
+            file=${page%/*}/${file:-${page##*/}}
+            [[ -f $file ]]
+            [[ -z $anchor ]] || sed -nE '/^#+ /{ s/^#+ //; s/[^[:alnum:] _-]//g; y/ /-/; p }' "$file" | grep -qix -- "$anchor"
+        done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
+    done
+    for page in "$root"/docs/*.md; do
+        echo "the README lacks ${page##*/}"
+        grep -qF "(docs/${page##*/})" "$root/README.md"
+    done
+}
+
+@test "the files, calls, types and variables that are named exist" {
+    { blocks && spans; } >code.txt
+    grep -oP '(?<![\w/])(core|bench|data|scripts|tests|docs|throng|base|space|avoid|world|scenario)/[\w./-]+' code.txt |
+        sort -u >files.txt
+    grep -qx scripts/bench files.txt
+    while read -r file; do
+        echo "$file"
+        # A module goes without its extension, and a test by its name in CTest.
+        compgen -G "$root/$file*" || compgen -G "$root/core/$file*" || compgen -G "$root/core/include/$file" ||
+            compgen -G "$root/tests/${file/\//\/test_}.c"
+    done <files.txt
+    grep -owE '(throng_|Throng|THRONG_)[A-Za-z_]+' code.txt | sort -u >names.txt
+    grep -qx throng_world_step names.txt
+    grep -rhowFf names.txt "$root"/{CMakeLists.txt,core,bench,scripts,tests/CMakeLists.txt} | sort -u >found.txt
+    diff /dev/null <(comm -23 names.txt found.txt | grep -v '_$')
+}
+
+# key_rows PAGE HEADING: the rows of the tables under that heading that start with keys.
+key_rows() {
+    awk -v heading="$2" '/^## / { inside = $0 == "## " heading } inside && /^\| `[a-z]/' "$root/docs/$1"
+}
+
+# default_flags SECTION: a --set for each key of those rows whose default is a plain value.
+default_flags() {
+    tr -d '` ' | awk -F '|' -v section="$1" '{
+        count = split($2, keys, ",")
+        if ($3 ~ /^[a-z0-9.,]+$/ && split($3, values, ",") == count)
+            for (i = 1; i <= count; i++) print "--set=" section "." keys[i] "=" values[i]
+    }'
+}
+
+@test "the models' pages list every key" {
+    for pair in crowd:walkers cars:cars ghosts:ghosts city:city; do
+        key_rows "${pair#*:}.md" Keys >rows.txt
+        [[ $pair != cars:* ]] || key_rows avoidance.md Cars >>rows.txt
+        cut -d '|' -f 2 rows.txt | grep -oE '\w+' | sort -u >listed.txt
+        grep -oP '^    \{"\K\w+(?=", FIELD)' "$root/core/scenario/${pair%:*}/kind.c" | sort >keys.txt
+        [[ -s keys.txt ]]
+        diff /dev/null <(comm -23 keys.txt listed.txt)
+    done
+}
+
+# A built-in scenario keeps its version only while every key has the value that it had.
+@test "the defaults on the models' pages are the program's" {
+    { key_rows walkers.md Keys && key_rows avoidance.md Settings; } | default_flags crowd >plaza.txt
+    { key_rows cars.md Keys && key_rows avoidance.md Cars; } | default_flags cars | grep -v variation >race.txt
+    key_rows ghosts.md Keys | default_flags ghosts >maze.txt
+    for scenario in plaza race maze; do
+        mapfile -t flags <"$scenario.txt"
+        ((${#flags[@]} > 15))
+        throng run "$scenario" --agents 5 --steps 0 --threads 1 "${flags[@]}" --json result.json
+        holds result.json '.workload_version > 0'
+    done
+}
