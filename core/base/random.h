@@ -18,6 +18,7 @@ typedef enum RandomPurpose {
     RANDOM_CIRCUIT,
     RANDOM_DETOUR,
     RANDOM_CONTROLS,
+    RANDOM_PATIENCE,
 } RandomPurpose;
 
 // A bijection with full avalanche; the constants are SplitMix64's.

@@ -39,7 +39,8 @@ bool thr_crowd_create(Crowd *crowd, const ThrongWorldDef *world, const Terrain *
     if (!thr_slab_allocate(&crowd->team_block, allocator, lay_out_team, crowd, "the threads",
                            error) ||
         !thr_store_create(&crowd->store, allocator, capacity, WALKER_FIRST_OPTIONAL,
-                          thr_team_of(world), error)) {
+                          thr_team_of(world), error) ||
+        !thr_patience_reserve(&crowd->patience, allocator, capacity, error)) {
         return false;
     }
     thr_team_touch(thr_team_of(world), crowd->chunks, (uint32_t)world->threads, sizeof(CrowdChunk));
@@ -48,6 +49,7 @@ bool thr_crowd_create(Crowd *crowd, const ThrongWorldDef *world, const Terrain *
 
 void thr_crowd_destroy(Crowd *crowd) {
     thr_store_destroy(&crowd->store);
+    thr_patience_destroy(&crowd->patience);
 
     thr_block_release(&crowd->team_block);
     thr_block_release(&crowd->wall_block);
@@ -146,6 +148,9 @@ static void walk_stage(void *context, int worker) {
                                           step->goal_y, step->id, step->route});
         }
         kernels->path(step, chunk);
+        if (crowd->patience.anyone_backed) {
+            thr_patience_back_off(&crowd->patience, step, chunk);
+        }
         phase_clock_lap(&report.clock, THRONG_PHASE_PATH);
         if (step->nearest.limit > 0) {
             kernels->neighbors(&step->nearest, chunk->walkers, &chunk->neighbors);
@@ -171,6 +176,7 @@ static ThrongCrowdDef def_in_force(const Crowd *crowd) {
     def.sidestep.limit = def.sidestep.enabled ? def.sidestep.limit : 0;
     def.avoidance = thr_avoidance_in_force(&def.avoidance);
     def.avoidance.enabled = def.avoidance.enabled && !def.avoidance.replica;
+    def.patience = def.sidestep.enabled && def.avoidance.enabled ? def.patience : 0;
     if (!def.avoidance.enabled) {
         // Nobody is blocked, and the search serves only to count the overlaps.
         def.sidestep.blocked_speed = 0;
@@ -280,7 +286,7 @@ static PhaseClock take_reports(Crowd *crowd) {
 }
 
 int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG_PHASE_COUNT]) {
-    Stage stages[GRID_SORT_STAGES + 2] = {0};
+    Stage stages[GRID_SORT_STAGES + 3] = {0};
     thr_store_plan_sort(&crowd->store, crowd->kernels->grid, row_height(crowd), stages);
     crowd->step = describe_step(crowd, dt, number);
     const ThrongCrowdDef *def = &crowd->step.def;
@@ -299,12 +305,15 @@ int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG
     }
     stages[walk] = (Stage){walk_stage, crowd, THRONG_PHASE_MOVE};
     thr_queues_fill(crowd->queues, crowd->world->threads, thr_chunk_count(crowd->store.count));
-    const int threads = thr_team_run(thr_step_team_of(crowd->world), stages, walk + 1);
+    const int reviews =
+        thr_patience_plan(&crowd->patience, &crowd->step, crowd->world->threads, &stages[walk + 1]);
+    const int threads = thr_team_run(thr_step_team_of(crowd->world), stages, walk + 1 + reviews);
 
     const PhaseClock clock = take_reports(crowd);
     phases_charge(phases, THRONG_PHASE_SORT, stages, GRID_SORT_STAGES);
     phases_charge(phases, THRONG_PHASE_NEIGHBORS, stages + GRID_SORT_STAGES,
                   walk - GRID_SORT_STAGES);
     phases_share_out(phases, &stages[walk], &clock);
+    phases_charge(phases, THRONG_PHASE_PATH, stages + walk + 1, reviews);
     return threads;
 }

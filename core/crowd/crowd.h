@@ -5,6 +5,7 @@
 #include "base/phases.h"
 #include "crowd/columns.h"
 #include "crowd/hooks.h"
+#include "crowd/patience.h"
 
 #define CROWD_LEAST_RADIUS 0.001
 #define CROWD_MOST_RADIUS 100.0
@@ -48,6 +49,7 @@ typedef struct Crowd {
     Views views;
     bool solve_only; // the host does the moving
     Profiles profiles;
+    Patience patience;
 
     CrowdStep step;
     WorkQueue *queues;

@@ -23,6 +23,7 @@ ThrongCrowdDef throng_default_crowd_def(void) {
         .wander_range = 30,
         .avoidance = throng_default_avoidance_def(),
         .mark = THR_MARK,
+        .patience = 8,
     };
 }
 
@@ -44,6 +45,7 @@ bool throng_check_crowd_def(const ThrongCrowdDef *def, ThrongError *error) {
         {"sidestep_wall_relax", def->sidestep.wall_relax, 0, THR_PI},
         {"blocked_speed", def->sidestep.blocked_speed, 0, 1},
         {"blocked_gap", def->sidestep.blocked_gap, 0, 100},
+        {"patience", def->patience, 0, THRONG_MAX_ELAPSED},
         {"on_arrival", def->on_arrival, THRONG_ARRIVAL_STAY, THRONG_ARRIVAL_TOUR},
         {"arrival_radius", def->arrival_radius, 0, THRONG_MAX_EXTENT},
         {"wander_range", def->wander_range, 0, THRONG_MAX_EXTENT},

@@ -11,37 +11,38 @@ static double draw_near(double at, double range, double min, double max, float u
     return low + (high - low) * unit;
 }
 
-ThrongPoint throng_wander_goal(const ThrongCrowdDef *def, uint64_t seed, uint32_t id, uint64_t step,
-                               ThrongPoint at) {
-    if (!def) {
-        return at;
-    }
-    uint64_t draw = thr_random(seed, id, step, RANDOM_GOAL);
+static ThrongPoint wander_goal(const ThrongCrowdDef *def, uint64_t draw, ThrongPoint at) {
     return (ThrongPoint){draw_near(at.x, def->wander_range, def->wander_min.x, def->wander_max.x,
                                    thr_random_low(draw)),
                          draw_near(at.y, def->wander_range, def->wander_min.y, def->wander_max.y,
                                    thr_random_high(draw))};
 }
 
-static void wander_on(const CrowdStep *step, uint32_t walker) {
-    ThrongPoint at = {step->origin.x + step->x[walker], step->origin.y + step->y[walker]};
-    ThrongPoint goal =
-        throng_wander_goal(&step->def, step->seed, step->id[walker], step->number, at);
-    step->goal_x[walker] = (float)(goal.x - step->origin.x);
-    step->goal_y[walker] = (float)(goal.y - step->origin.y);
+ThrongPoint throng_wander_goal(const ThrongCrowdDef *def, uint64_t seed, uint32_t id, uint64_t step,
+                               ThrongPoint at) {
+    return def ? wander_goal(def, thr_random(seed, id, step, RANDOM_GOAL), at) : at;
 }
 
-// False where the walker has nowhere else to go.
-static bool tour_on(const CrowdStep *step, uint32_t walker) {
-    Vec2 goal = {step->goal_x[walker], step->goal_y[walker]};
-    const uint64_t draw = thr_random(step->seed, step->id[walker], step->number, RANDOM_GOAL);
-    if (!thr_route_tour_on(&step->terrain->routes, &step->terrain->map, draw, &step->route[walker],
-                           &goal)) {
-        return false;
+bool thr_walker_draw_errand(const CrowdStep *step, uint32_t walker, uint64_t draw, Errand *errand) {
+    *errand = (Errand){{step->goal_x[walker], step->goal_y[walker]},
+                       step->route ? step->route[walker] : THR_NO_ROUTE};
+    if (step->def.on_arrival == THRONG_ARRIVAL_WANDER) {
+        const ThrongPoint at = {step->origin.x + step->x[walker], step->origin.y + step->y[walker]};
+        const ThrongPoint goal = wander_goal(&step->def, draw, at);
+        errand->goal = (Vec2){(float)(goal.x - step->origin.x), (float)(goal.y - step->origin.y)};
+        return true;
     }
-    step->goal_x[walker] = goal.x;
-    step->goal_y[walker] = goal.y;
-    return true;
+    return step->def.on_arrival == THRONG_ARRIVAL_TOUR && errand->route != THR_NO_ROUTE &&
+           thr_route_tour_on(&step->terrain->routes, &step->terrain->map, draw, &errand->route,
+                             &errand->goal);
+}
+
+void thr_walker_take_errand(const CrowdStep *step, uint32_t walker, Errand errand) {
+    step->goal_x[walker] = errand.goal.x;
+    step->goal_y[walker] = errand.goal.y;
+    if (step->route) {
+        step->route[walker] = errand.route;
+    }
 }
 
 bool thr_walker_arrive(const CrowdStep *step, uint32_t walker) {
@@ -52,13 +53,14 @@ bool thr_walker_arrive(const CrowdStep *step, uint32_t walker) {
                                               (Vec2){step->x[walker], step->y[walker]})) {
         return false;
     }
-    switch (step->def.on_arrival) {
-    case THRONG_ARRIVAL_WANDER:
-        wander_on(step, walker);
-        return true;
-    case THRONG_ARRIVAL_TOUR:
-        return step->route && step->route[walker] != THR_NO_ROUTE && tour_on(step, walker);
-    default:
+    if (step->def.on_arrival == THRONG_ARRIVAL_STAY) {
         return true;
     }
+    const uint64_t draw = thr_random(step->seed, step->id[walker], step->number, RANDOM_GOAL);
+    Errand next;
+    const bool drawn = thr_walker_draw_errand(step, walker, draw, &next);
+    if (drawn) {
+        thr_walker_take_errand(step, walker, next);
+    }
+    return drawn;
 }

@@ -108,6 +108,16 @@ const CrowdKernels *thr_crowd_kernels_for(ThrongIsa isa);
 // The reference path's `avoid` for one walker, which the tuned path uses for its rare cases.
 void thr_walker_avoid(const CrowdStep *step, CrowdChunk *chunk, uint32_t walker);
 
+// A goal, and on a map the route word that starts a walker toward it.
+typedef struct Errand {
+    Vec2 goal;
+    uint32_t route;
+} Errand;
+
+// A next goal for a walker that has moved. False where it stays, or has nowhere else to go.
+bool thr_walker_draw_errand(const CrowdStep *step, uint32_t walker, uint64_t draw, Errand *errand);
+void thr_walker_take_errand(const CrowdStep *step, uint32_t walker, Errand errand);
+
 // For a walker that has moved to within arrival_radius of its goal. Draws its next goal where the
 // crowd does that. False when a wall is still in the way.
 bool thr_walker_arrive(const CrowdStep *step, uint32_t walker);

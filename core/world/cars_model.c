@@ -1,6 +1,7 @@
 // The cars as one of a world's models.
 #include "base/contract.h"
 #include "cars/fleet.h"
+#include "space/piles.h"
 #include "world/body_models.h"
 
 bool throng_world_use_cars(ThrongWorld *world, const ThrongCarsDef *def, size_t capacity,
@@ -36,11 +37,21 @@ static size_t agent_count(const ThrongWorld *world) {
     return world->cars->store.count;
 }
 
+// Even a car that stands looks this far, with its feelers.
+static float search_range(const void *context, uint32_t row) {
+    (void)row;
+    const ThrongCarsDef *def = context;
+    return def->feeler_length + def->length;
+}
+
 static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     (void)dt;
     Walls *walls = world->cars->walls ? world->cars->walls : &world->terrain.walls;
     walls->coarse = world->crowd.store.count == 0;
-    return thr_walls_index(walls, &world->def.allocator, thr_fleet_wall_reach(world->cars),
+    const Pile pile = thr_find_pile(&world->cars->store, search_range, &world->cars->def);
+    return thr_check_no_pile(pile, world->def.origin, "the cars",
+                             "spread them out, or shorten their feelers", error) &&
+           thr_walls_index(walls, &world->def.allocator, thr_fleet_wall_reach(world->cars),
                            error) &&
            thr_fleet_prepare(world->cars, error);
 }

@@ -264,7 +264,8 @@ size_t thr_city_figures(const ThrongWorld *world, ThrongFigure *figures) {
         {city.cars > 0, {"wall_contacts", (double)cars.wall_contacts, THRONG_FIGURE_COUNT}},
         {city.cars > 0, {"trips", (double)cars.trips, THRONG_FIGURE_COUNT}},
         {city.ghosts > 0, {"catches", (double)ghosts.catches, THRONG_FIGURE_COUNT}},
-        {city.ghosts > 0, {"eaten", (double)ghosts.eaten, THRONG_FIGURE_COUNT}}};
+        {city.ghosts > 0, {"eaten", (double)ghosts.eaten, THRONG_FIGURE_COUNT}},
+        {city.walkers > 0, {"given_up", (double)walkers.given_up, THRONG_FIGURE_COUNT}}};
     size_t count = 0;
     for (size_t i = 0; i < THR_COUNT(all); i++) {
         figures[count] = all[i].figure;

@@ -1,9 +1,10 @@
 // The walkers as one of a world's models.
 #include "base/error.h"
+#include "space/piles.h"
 #include "world/body_models.h"
 
 size_t throng_bytes_per_walker(void) {
-    return STORE_BYTES_PER_BODY(WALKER_FIRST_OPTIONAL);
+    return STORE_BYTES_PER_BODY(WALKER_FIRST_OPTIONAL) + PATIENCE_BYTES_PER_WALKER;
 }
 
 static size_t agent_count(const ThrongWorld *world) {
@@ -18,6 +19,38 @@ static bool check_wander_area(const ThrongWorld *world, ThrongError *error) {
            thr_world_place(world, "the wander area's corner", most.x, most.y, &local, error);
 }
 
+// The neighbour search looks as far as it last had to, or a row of the grid; the search for
+// overlaps, as far as the largest walker could touch.
+static float search_range(const void *context, uint32_t row) {
+    const Crowd *crowd = context;
+    const ThrongCrowdDef *def = &crowd->world->crowd;
+    const BodyStore *store = &crowd->store;
+    const float touch = column_value_or(store_floats(store, WALKER_RADIUS), row, def->radius) +
+                        crowd->largest_radius;
+    const float sight = column_value_or(store_floats(store, WALKER_CONTROLS + CONTROL_RANGE), row,
+                                        def->neighbor_radius);
+    const float reach = thr_max(store_floats(store, WALKER_REACH)[row], crowd->row_height);
+    return thr_max(touch, thr_min(reach, sight));
+}
+
+static bool check_no_pile(ThrongWorld *world, ThrongError *error) {
+    Crowd *crowd = &world->crowd;
+    Pile pile = thr_find_pile(&crowd->store, search_range, crowd);
+    if (pile.found) {
+        // Both measures may be of walkers that the host has since changed or removed.
+        const float *radii = store_floats(&crowd->store, WALKER_RADIUS);
+        crowd->row_height = crowd->largest_radius = 0;
+        for (uint32_t row = 0; row < crowd->store.count; row++) {
+            crowd->largest_radius = thr_max(crowd->largest_radius,
+                                            column_value_or(radii, row, world->def.crowd.radius));
+        }
+        pile = thr_find_pile(&crowd->store, search_range, crowd);
+    }
+    return thr_check_no_pile(pile, world->def.origin, "the walkers",
+                             "spread them out, or lower the largest radius or neighbor_radius",
+                             error);
+}
+
 static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
     ThrongArrival arrival = world->def.crowd.on_arrival;
     if (arrival == THRONG_ARRIVAL_TOUR && !terrain_has_map(&world->terrain)) {
@@ -27,7 +60,7 @@ static bool prepare(ThrongWorld *world, float dt, ThrongError *error) {
         return THR_REFUSE(error, "on_arrival = wander draws goals inside a map's walls; use tour");
     }
     return (arrival != THRONG_ARRIVAL_WANDER || check_wander_area(world, error)) &&
-           thr_world_route_walkers(world, error) &&
+           check_no_pile(world, error) && thr_world_route_walkers(world, error) &&
            thr_views_widen(&world->crowd.views, &world->def.allocator, world->crowd.store.capacity,
                            error) &&
            thr_walls_index(&world->terrain.walls, &world->def.allocator,
@@ -74,12 +107,19 @@ static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) 
     for (size_t i = 0; i < THR_COUNT(measures); i++) {
         state_list_add(list, measures[i], 1, sizeof(float));
     }
+    Patience *patience = &crowd->patience;
+    const uint32_t ids = world->rosters[THRONG_KIND_WALKER].state.ids;
+    state_list_add(list, &patience->clock, 1, sizeof patience->clock);
+    state_list_add(list, (void *)&patience->backing, 1, sizeof patience->backing);
+    state_list_add_varying(list, patience->landmarks.data, ids, sizeof(Landmark));
+    state_list_add_varying(list, patience->retreats.data, ids, sizeof(Retreat));
     return true;
 }
 
 static void restored(ThrongWorld *world) {
     thr_store_forget(&world->crowd.store);
     world->crowd.totals = (CrowdTotals){0};
+    atomic_store(&world->crowd.patience.given_up, 0);
     thr_views_forget_all(&world->crowd.views);
 }
 
@@ -89,7 +129,8 @@ ThrongCrowdQuality throng_world_crowd_quality(const ThrongWorld *world) {
     return (ThrongCrowdQuality){.mean_speed = totals->speed / samples,
                                 .progress = totals->progress / samples,
                                 .overlapping = totals->overlapping / samples,
-                                .arrivals = totals->arrivals};
+                                .arrivals = totals->arrivals,
+                                .given_up = world ? world->crowd.patience.given_up : 0};
 }
 
 size_t throng_crowd_figures(const ThrongCrowdQuality *quality, ThrongFigure *figures) {
@@ -99,7 +140,8 @@ size_t throng_crowd_figures(const ThrongCrowdQuality *quality, ThrongFigure *fig
     const ThrongFigure all[] = {{"progress", quality->progress, THRONG_FIGURE_REAL},
                                 {"mean_speed", quality->mean_speed, THRONG_FIGURE_SPEED},
                                 {"overlapping", quality->overlapping, THRONG_FIGURE_SHARE},
-                                {"arrivals", (double)quality->arrivals, THRONG_FIGURE_COUNT}};
+                                {"arrivals", (double)quality->arrivals, THRONG_FIGURE_COUNT},
+                                {"given_up", (double)quality->given_up, THRONG_FIGURE_COUNT}};
     memcpy(figures, all, sizeof all);
     return THR_COUNT(all);
 }

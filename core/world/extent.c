@@ -36,6 +36,8 @@ static bool make_room(ThrongWorld *world, const Extent *extent, ThrongError *err
                              error) &&
            make_store_room(&world->crowd.store, allocator, rosters[THRONG_KIND_WALKER].ids,
                            extent->walker_columns, error) &&
+           thr_patience_reserve(&world->crowd.patience, allocator, rosters[THRONG_KIND_WALKER].ids,
+                                error) &&
            (!world->cars ||
             (make_store_room(&world->cars->store, allocator, cars, extent->car_columns, error) &&
              thr_fleet_reserve_records(world->cars, cars, error))) &&

@@ -34,7 +34,9 @@ bool throng_world_insert_walkers(ThrongWorld *world, const ThrongWalker *walkers
     const uint32_t columns = thr_store_columns(store);
     if (!thr_world_reserve_ids(world, THRONG_KIND_WALKER, count, error) ||
         !check_new_walkers(world, walkers, count, error) ||
-        !thr_store_reserve(store, &world->def.allocator, store->count + (uint32_t)count, error)) {
+        !thr_store_reserve(store, &world->def.allocator, store->count + (uint32_t)count, error) ||
+        !thr_patience_reserve(&world->crowd.patience, &world->def.allocator, store->capacity,
+                              error)) {
         thr_store_keep_columns(store, columns);
         return false;
     }
@@ -44,6 +46,7 @@ bool throng_world_insert_walkers(ThrongWorld *world, const ThrongWalker *walkers
         thr_walker_to_words(world, &walkers[i], id, words);
         thr_store_append(store, words, WALKER_COLUMNS);
         thr_views_forget(&world->crowd.views, id);
+        thr_patience_forget(&world->crowd.patience, id);
         thr_note_walker(world, words);
     }
     if (count > 0) {

@@ -7,7 +7,7 @@ load common
     holds run.json '.format == 1 and .scenario == "plaza" and .agents == 1500 and .steps == 5
         and .threads == 3 and .seed == 9 and .isa == "reference" and .verification == "no reference"
         and (.checksum | test("^[0-9a-f]{16}$")) and .machine.cores > 0 and .build.compiler != ""
-        and (.quality | keys == ["arrivals", "mean_speed", "overlapping", "progress"])
+        and (.quality | keys == ["arrivals", "given_up", "mean_speed", "overlapping", "progress"])
         and (.phases | keys == ["avoid", "move", "neighbors", "path", "serial", "sort"])'
     holds run.json '(.agents * .steps / (.phases | add) / .agents_per_ms - 1 | fabs) < 1e-6'
 }

@@ -6,6 +6,10 @@
 #include <string.h>
 
 #define MOST_CELLS 1e6
+// A move is checked in strides of this length.
+#define WALL_REACH 3.0
+// A car that comes late to a right angle swings wide by its turning radius, which is 6.15 m.
+#define LANE_REACH 8.0
 
 void *soak_array(size_t count, size_t size) {
     void *array = calloc(count + 1, size);
@@ -17,8 +21,8 @@ void *soak_array(size_t count, size_t size) {
 }
 
 // The nearest, for a place beyond the lattice.
-static long nearest_cell(double offset, double side, long cells) {
-    const double cell = offset / side;
+static long nearest_cell(double offset, double per_side, long cells) {
+    const double cell = offset * per_side;
     if (cell >= (double)cells) {
         return cells - 1;
     }
@@ -26,11 +30,11 @@ static long nearest_cell(double offset, double side, long cells) {
 }
 
 static long column_at(const Lattice *lattice, double x) {
-    return nearest_cell(x - lattice->corner.x, lattice->side, lattice->columns);
+    return nearest_cell(x - lattice->corner.x, lattice->per_side, lattice->columns);
 }
 
 static long row_at(const Lattice *lattice, double y) {
-    return nearest_cell(y - lattice->corner.y, lattice->side, lattice->rows);
+    return nearest_cell(y - lattice->corner.y, lattice->per_side, lattice->rows);
 }
 
 static long cell_at(const Lattice *lattice, ThrongPoint at) {
@@ -38,7 +42,7 @@ static long cell_at(const Lattice *lattice, ThrongPoint at) {
 }
 
 static Lattice lattice_over(const Ground *ground, double side) {
-    return (Lattice){ground->least, side, lround((ground->most.x - ground->least.x) / side) + 1,
+    return (Lattice){ground->least, 1 / side, lround((ground->most.x - ground->least.x) / side) + 1,
                      lround((ground->most.y - ground->least.y) / side) + 1};
 }
 
@@ -72,9 +76,9 @@ static void lay_tiles(void *user, const ThrongShape *shape) {
         tiles->corner = ground->first_solid.from;
         ground->open = soak_array((size_t)(tiles->columns * tiles->rows), 1);
     }
-    const double half = tiles->side / 2;
+    const double half = 0.5 / tiles->per_side;
     memset(ground->open + cell_at(tiles, (ThrongPoint){shape->from.x + half, shape->from.y + half}),
-           1, (size_t)lround((shape->to.x - shape->from.x) / tiles->side));
+           1, (size_t)lround((shape->to.x - shape->from.x) * tiles->per_side));
 }
 
 typedef struct Filing {
@@ -91,10 +95,10 @@ static void file_line(void *user, const ThrongShape *shape) {
     const LineIndex *index = filing->index;
     const Lattice *lattice = &index->lattice;
     const ThrongWall line = {shape->from.x, shape->from.y, shape->to.x, shape->to.y};
-    for (long row = row_at(lattice, fmin(line.y1, line.y2) - LINE_REACH);
-         row <= row_at(lattice, fmax(line.y1, line.y2) + LINE_REACH); row++) {
-        for (long column = column_at(lattice, fmin(line.x1, line.x2) - LINE_REACH);
-             column <= column_at(lattice, fmax(line.x1, line.x2) + LINE_REACH); column++) {
+    for (long row = row_at(lattice, fmin(line.y1, line.y2) - index->reach);
+         row <= row_at(lattice, fmax(line.y1, line.y2) + index->reach); row++) {
+        for (long column = column_at(lattice, fmin(line.x1, line.x2) - index->reach);
+             column <= column_at(lattice, fmax(line.x1, line.x2) + index->reach); column++) {
             size_t *first = &index->first[row * lattice->columns + column];
             if (index->lines) {
                 index->lines[--*first] = line;
@@ -105,9 +109,10 @@ static void file_line(void *user, const ThrongShape *shape) {
     }
 }
 
-static LineIndex index_lines(const ThrongWorld *world, const Ground *ground, unsigned kinds) {
+static LineIndex index_lines(const ThrongWorld *world, const Ground *ground, unsigned kinds,
+                             double reach) {
     const double area = (ground->most.x - ground->least.x) * (ground->most.y - ground->least.y);
-    LineIndex index = {lattice_over(ground, fmax(LINE_REACH, sqrt(area / MOST_CELLS)))};
+    LineIndex index = {reach, lattice_over(ground, fmax(reach, sqrt(area / MOST_CELLS)))};
     const size_t cells = (size_t)(index.lattice.columns * index.lattice.rows);
     index.first = soak_array(cells + 1, sizeof *index.first);
     visit_all(world, file_line, &(Filing){&index, kinds});
@@ -128,9 +133,9 @@ Ground ground_of(const ThrongWorld *world) {
     visit_all(world, measure, &ground);
     if (ground.least.x <= ground.most.x) {
         visit_all(world, lay_tiles, &ground);
-        ground.walls = index_lines(world, &ground, 1U << THRONG_SHAPE_WALL);
-        ground.lanes =
-            index_lines(world, &ground, 1U << THRONG_SHAPE_LANE | 1U << THRONG_SHAPE_TURN);
+        ground.walls = index_lines(world, &ground, 1U << THRONG_SHAPE_WALL, WALL_REACH);
+        ground.lanes = index_lines(world, &ground,
+                                   1U << THRONG_SHAPE_LANE | 1U << THRONG_SHAPE_TURN, LANE_REACH);
     }
     return ground;
 }
@@ -156,7 +161,7 @@ bool ground_move_meets_wall(const Ground *ground, ThrongPoint from, ThrongPoint 
         return false;
     }
     const ThrongWall move = {from.x, from.y, to.x, to.y};
-    const long strides = (long)((fabs(to.x - from.x) + fabs(to.y - from.y)) / LINE_REACH) + 1;
+    const long strides = (long)((fabs(to.x - from.x) + fabs(to.y - from.y)) / WALL_REACH) + 1;
     for (long stride = 0; stride < strides; stride++) {
         const double along = (double)stride / (double)strides;
         const long cell = cell_at(&walls->lattice, (ThrongPoint){from.x + along * (to.x - from.x),
@@ -177,7 +182,7 @@ bool ground_is_road(const Ground *ground, ThrongPoint at) {
     }
     const long cell = cell_at(&lanes->lattice, at);
     for (size_t i = lanes->first[cell]; i < lanes->first[cell + 1]; i++) {
-        if (distance_to_wall(lanes->lines[i], at.x, at.y) < LINE_REACH) {
+        if (distance_to_wall(lanes->lines[i], at.x, at.y) < LANE_REACH) {
             return true;
         }
     }

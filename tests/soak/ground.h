@@ -7,18 +7,17 @@
 // Square cells over a box.
 typedef struct Lattice {
     ThrongPoint corner;
-    double side;
+    double per_side;
     long columns, rows;
 } Lattice;
 
-// Each cell lists the lines that come within LINE_REACH of it.
+// Each cell lists the lines that come within `reach` of it.
 typedef struct LineIndex {
+    double reach;
     Lattice lattice;
     size_t *first; // by cell, and one more; NULL where there are no lines
     ThrongWall *lines;
 } LineIndex;
-
-#define LINE_REACH 4.0
 
 typedef struct Ground {
     ThrongPoint least, most; // of all scenery; `least` is the greater where there is none
@@ -34,7 +33,7 @@ void ground_destroy(Ground *ground);
 // Touching counts.
 bool ground_move_meets_wall(const Ground *ground, ThrongPoint from, ThrongPoint to);
 
-// Whether the middle of a lane or a turn is within LINE_REACH. True where there are no roads.
+// Whether the middle of a lane or a turn is near. True where there are no roads.
 bool ground_is_road(const Ground *ground, ThrongPoint at);
 
 // True where there are no tiles.

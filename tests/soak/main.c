@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 enum {
-    WINDOWS = 10,
+    MOST_WINDOWS = 10,
+    LEAST_WINDOW = 1000, // steps
     EXIT_USAGE = 2,
 };
 
@@ -56,6 +57,15 @@ static void print_window(const Watch *watch) {
     (void)fflush(stdout);
 }
 
+static void print_quality(const ThrongWorld *world) {
+    const ThrongStats stats = throng_world_stats(world);
+    printf("  in all:");
+    for (size_t i = 0; i < stats.quality_count; i++) {
+        printf("  %s %.6g", stats.quality[i].name, stats.quality[i].value);
+    }
+    printf("\n");
+}
+
 static void print_record(const char *name, const Record *record) {
     if (record->seconds > 0) {
         printf("  longest %s: %.1f s, %s %zu at (%.1f, %.1f)\n", name, record->seconds,
@@ -67,8 +77,10 @@ static void print_record(const char *name, const Record *record) {
 // until the last has arrived, and they are then sent back.
 static void run(Watch *watch, uint64_t steps) {
     const bool shuttle = watch->away > 0;
+    uint64_t windows = steps / LEAST_WINDOW > 0 ? steps / LEAST_WINDOW : 1;
+    windows = windows < MOST_WINDOWS ? windows : MOST_WINDOWS;
     while (!*watch->fault && watch->steps < steps && watch_step(watch)) {
-        if (shuttle ? watch->away == 0 : watch->steps * WINDOWS % steps < WINDOWS) {
+        if (shuttle ? watch->away == 0 : watch->steps * windows % steps < windows) {
             const bool good = watch_end_window(watch);
             print_window(watch);
             if (good && shuttle) {
@@ -84,6 +96,7 @@ static int soak(ThrongWorld *world, const Ledger *ledger, ThrongScenarioInfo inf
     Watch watch;
     watch_open(&watch, world, ledger, info.dt, usual_limits());
     run(&watch, info.steps);
+    print_quality(world);
     print_record("stuck", &watch.stuck);
     print_record("errand", &watch.errand);
     printf("  the world holds %zu KiB; checksum %016" PRIx64 "\n", ledger->bytes >> 10,

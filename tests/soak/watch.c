@@ -135,19 +135,25 @@ static bool is_short_walk(const Maze *maze, const long from[2], const long to[2]
     return false;
 }
 
-static void check_mover(Watch *watch, size_t agent, const ThrongMover *mover) {
+// Of a coordinate from -2 up.
+static long tile_below(double at) {
+    return (long)(at + 2) - 2;
+}
+
+static void check_mover(Watch *watch, size_t agent, const ThrongMover *mover, const Maze *maze) {
     if (!isfinite(mover->x + mover->y + mover->timer + mover->speed)) {
         blame(watch, agent, "has a value that is not finite");
         return;
     }
-    const Maze maze = maze_of(watch, mover);
     const ThrongPoint was = watch->trails[agent].place;
-    const long from[2] = {(long)floor(was.x + 0.5), (long)floor(was.y + 0.5)},
-               to[2] = {(long)floor(mover->x + 0.5), (long)floor(mover->y + 0.5)};
-    if (!maze_is_open(&maze, (long)floor(mover->x), (long)floor(mover->y)) ||
-        !maze_is_open(&maze, (long)ceil(mover->x), (long)ceil(mover->y))) {
+    const long from[2] = {tile_below(was.x + 0.5), tile_below(was.y + 0.5)},
+               to[2] = {tile_below(mover->x + 0.5), tile_below(mover->y + 0.5)};
+    const long x = tile_below(mover->x), y = tile_below(mover->y);
+    const bool on_x = (double)x == mover->x, on_y = (double)y == mover->y;
+    if (!maze_is_open(maze, x, y) ||
+        (!(on_x && on_y) && !maze_is_open(maze, x + !on_x, y + !on_y))) {
         blame(watch, agent, "left the open tiles");
-    } else if (!is_short_walk(&maze, from, to)) {
+    } else if (!is_short_walk(maze, from, to)) {
         // A runner that is caught starts anew.
         watch->jumps++;
         if (mover->role != THRONG_RUNNER) {
@@ -155,6 +161,24 @@ static void check_mover(Watch *watch, size_t agent, const ThrongMover *mover) {
         }
     }
     watch->trails[agent].place = (ThrongPoint){mover->x, mover->y};
+}
+
+void watch_judge_moves(Watch *watch) {
+    const size_t bodies = watch->walker_count + watch->car_count;
+    for (size_t agent = 0; agent < bodies; agent++) {
+        check_body(watch, agent);
+    }
+    Maze maze = {0};
+    for (size_t i = 0; i < watch->mover_count; i++) {
+        const ThrongMover *mover = &watch->movers[i];
+        if (i == 0 || mover->maze != mover[-1].maze) {
+            maze = maze_of(watch, mover);
+        }
+        check_mover(watch, bodies + i, mover, &maze);
+    }
+    if (watch->jumps > throng_world_ghost_quality(watch->world).catches) {
+        fault(watch, "a runner went through a wall, and was not caught");
+    }
 }
 
 static bool read_places(Watch *watch, ThrongError *error) {
@@ -234,12 +258,7 @@ static void hold_record(Watch *watch, const Record *record, double limit, const 
     }
 }
 
-static void look(Watch *watch) {
-    ThrongError error;
-    if (!read_states(watch, &error)) {
-        fault(watch, "%s", error.message);
-        return;
-    }
+void watch_judge_states(Watch *watch) {
     size_t agent = 0;
     watch->away = 0;
     for (; agent < watch->walker_count; agent++) {
@@ -255,22 +274,22 @@ static void look(Watch *watch) {
     hold_record(watch, &watch->errand, watch->limits.errand, "on one errand");
 }
 
+static void look(Watch *watch) {
+    ThrongError error;
+    if (read_states(watch, &error)) {
+        watch_judge_states(watch);
+    } else {
+        fault(watch, "%s", error.message);
+    }
+}
+
 bool watch_step(Watch *watch) {
     ThrongError error;
     if (!throng_world_step(watch->world, watch->dt, &error) || !read_places(watch, &error)) {
         return fault(watch, "%s", error.message);
     }
     watch->steps++;
-    const size_t bodies = watch->walker_count + watch->car_count;
-    for (size_t agent = 0; agent < bodies; agent++) {
-        check_body(watch, agent);
-    }
-    for (size_t mover = 0; mover < watch->mover_count; mover++) {
-        check_mover(watch, bodies + mover, &watch->movers[mover]);
-    }
-    if (watch->jumps > throng_world_ghost_quality(watch->world).catches) {
-        fault(watch, "a runner went through a wall, and was not caught");
-    }
+    watch_judge_moves(watch);
     if (watch->steps % STEPS_PER_LOOK == 0) {
         look(watch);
     }

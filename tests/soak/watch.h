@@ -86,6 +86,11 @@ bool watch_step(Watch *watch);
 // Works out the rates since the last call, and holds them and the memory to the limits.
 bool watch_end_window(Watch *watch);
 
+// The two halves of checking a step, on what was last read from the world. The tests give them what
+// no sound world would.
+void watch_judge_moves(Watch *watch);
+void watch_judge_states(Watch *watch);
+
 // For a crowd that has arrived to stay: sends each walker back to where it last set out from.
 bool watch_send_back(Watch *watch);
 

@@ -39,7 +39,10 @@ typedef struct ThrongCrowdDef {
     ThrongPoint wander_min, wander_max; // the area; until it is given, the one point (0, 0)
     ThrongAvoidanceDef avoidance;       // for the world's cars too
     uint64_t mark;
-    uint64_t reserved[16];
+    // Held up for so many seconds, a walker gives up a goal that it drew, or else backs off for a
+    // moment. 0 is never, as is a sidestep rule that is not enabled.
+    double patience;
+    uint64_t reserved[15];
 } ThrongCrowdDef;
 
 // Walkers of radius 0.25 at 1.34 m/s, who sidestep, and stay at their goals.
@@ -74,7 +77,8 @@ typedef struct ThrongCrowdQuality {
     double progress;    // speed toward the goal, or along the route, over `speed`
     double overlapping; // the share that overlaps another by more than 5% of their summed radii
     uint64_t arrivals;  // goals reached; where walkers stay, how many are at theirs now
-    uint64_t reserved[8];
+    uint64_t given_up;  // goals that walkers dropped, being held up
+    uint64_t reserved[7];
 } ThrongCrowdQuality;
 
 // Since the world's creation or its last restore.

@@ -27,6 +27,7 @@ static const Key KEYS[] = {
     {"sidestep_wall_relax", FIELD(crowd.def.sidestep.wall_relax), VALUE_FLOAT},
     {"blocked_speed", FIELD(crowd.def.sidestep.blocked_speed), VALUE_FLOAT},
     {"blocked_gap", FIELD(crowd.def.sidestep.blocked_gap), VALUE_FLOAT},
+    {"patience", FIELD(crowd.def.patience), VALUE_DOUBLE, .max = THRONG_MAX_ELAPSED},
     {"on_arrival", FIELD(crowd.on_arrival), VALUE_CHOICE, .choices = ARRIVALS},
     {"arrival_radius", FIELD(crowd.def.arrival_radius), VALUE_FLOAT},
     {"wander_range", FIELD(crowd.def.wander_range), VALUE_FLOAT},
