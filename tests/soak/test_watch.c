@@ -199,6 +199,22 @@ TEST(one_walker_that_is_stuck_or_never_arrives) {
     run_to_fault(watch, 200, "has been on one errand for 2");
 }
 
+TEST(a_ghost_that_never_leaves_its_nest) {
+    Trial trial;
+    Watch *watch = begin(&trial, "maze", "scenario.agents=5", 0.125F);
+    ThrongError error;
+    const ThrongHandle handle = throng_world_handle(watch->world, THRONG_KIND_MOVER, 4);
+    ThrongMover ghost = watch->movers[4];
+    ghost.x = round(ghost.x);
+    ghost.y = round(ghost.y);
+    ghost.state = THRONG_GHOST_WAIT;
+    ghost.timer = 100;
+    CHECK_OK(throng_world_set_movers(watch->world, &handle, 1, &ghost, &error), error);
+    excuse_allocations(watch);
+    watch->limits.stuck = 20;
+    run_to_fault(watch, 200, "mover 4 has been stuck for 2");
+}
+
 TEST(a_crowd_that_slows_down) {
     Trial trial;
     Watch *watch = begin(&trial, "plaza", "scenario.agents=100 crowd.density=0.1", TEST_DT);
@@ -215,4 +231,4 @@ RUN_TESTS(CASE(values_that_are_not_finite),
           CASE(a_long_move_meets_a_wall_far_from_both_of_its_ends),
           CASE(leaving_the_map_or_the_road), CASE(movers_in_and_through_walls),
           CASE(an_allocation_and_growth_of_resident_memory),
-          CASE(one_walker_that_is_stuck_or_never_arrives), CASE(a_crowd_that_slows_down))
+          CASE(one_walker_that_is_stuck_or_never_arrives), CASE(a_ghost_that_never_leaves_its_nest), CASE(a_crowd_that_slows_down))

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-// An agent is stuck while it stays within so many metres, or tiles, of one spot.
+// A walker or a car is stuck while it stays within so many metres of one spot.
 #define SPOT_RADIUS 2.0
 // How far agents may stray from the box around the scenery and their own starts.
 #define STRAY 30.0
@@ -160,6 +160,10 @@ static void check_mover(Watch *watch, size_t agent, const ThrongMover *mover, co
             blame(watch, agent, "went through a wall");
         }
     }
+    // Nothing blocks a mover, and the rules have it go round small loops: so any move will do.
+    if (mover->x != was.x || mover->y != was.y) {
+        watch->trails[agent].spot_step = watch->steps;
+    }
     watch->trails[agent].place = (ThrongPoint){mover->x, mover->y};
 }
 
@@ -267,8 +271,8 @@ void watch_judge_states(Watch *watch) {
     for (size_t car = 0; car < watch->car_count; car++) {
         look_at_car(watch, agent++, &watch->cars[car]);
     }
-    for (size_t mover = 0; mover < watch->mover_count; mover++) {
-        time_spot(watch, agent++, false);
+    for (size_t mover = 0; mover < watch->mover_count; mover++, agent++) {
+        keep_longest(watch, &watch->stuck, agent, watch->trails[agent].spot_step);
     }
     hold_record(watch, &watch->stuck, watch->limits.stuck, "stuck");
     hold_record(watch, &watch->errand, watch->limits.errand, "on one errand");
