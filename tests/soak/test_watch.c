@@ -231,4 +231,5 @@ RUN_TESTS(CASE(values_that_are_not_finite),
           CASE(a_long_move_meets_a_wall_far_from_both_of_its_ends),
           CASE(leaving_the_map_or_the_road), CASE(movers_in_and_through_walls),
           CASE(an_allocation_and_growth_of_resident_memory),
-          CASE(one_walker_that_is_stuck_or_never_arrives), CASE(a_ghost_that_never_leaves_its_nest), CASE(a_crowd_that_slows_down))
+          CASE(one_walker_that_is_stuck_or_never_arrives), CASE(a_ghost_that_never_leaves_its_nest),
+          CASE(a_crowd_that_slows_down))
