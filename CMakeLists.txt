@@ -37,8 +37,10 @@ if(top_level)
         -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 else()
-    # Link-time optimisation could inline this code under the host's rules for floats.
-    add_compile_options(-fno-lto)
+    # A host's warnings are for its own code. Link-time optimisation could inline this code under
+    # the host's rules for floats, and -Ofast would let gcc add stores that race.
+    add_compile_options(-w -fno-lto
+        "$<$<AND:$<C_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<C_COMPILER_VERSION>,10>>:-fno-allow-store-data-races>")
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
         add_compile_options(-O3)
     endif()

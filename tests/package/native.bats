@@ -143,7 +143,7 @@ serves() {
 
 @test "FetchContent needs no C++ or pkg-config, and a host's fast maths changes no checksum" {
     export CXX=/bin/false PKG_CONFIG=/bin/false
-    build_host C -DURL="file://$made/throng.git" -DCMAKE_C_FLAGS='-O2 -ffast-math -march=native'
+    build_host C -DURL="file://$made/throng.git" -DCMAKE_C_FLAGS='-Ofast -ffast-math -march=native -flto'
     runs_example C/example
     cmake --install C --prefix "$PWD/prefix"
     [[ ! -e prefix ]]
@@ -154,7 +154,7 @@ serves() {
     CXX=/bin/false PKG_CONFIG=/bin/false cmake "${alone[@]}"
     ninja -C alone -t targets all >targets.txt
     grep -q '^core/libthrong.a:' targets.txt
-    run -1 grep scenario targets.txt
+    run -1 grep libthrong-scenario targets.txt
     run -1 cmake "${alone[@]}" -DTHRONG_SCENARIO=ON
     [[ $output == *libpng* ]]
     run -1 cmake -S "$root/tests/package/host" -B host -G Ninja -DLANGUAGE=C \
