@@ -3,6 +3,7 @@
 #include "avoid/half_plane_wide.h"
 #include "avoid/profiles_wide.h"
 #include "crowd/kernels_wide.h"
+#include "space/walls_wide.h"
 
 typedef struct WalkerBlock {
     uint32_t first, at; // in the grid's order, and in the chunk
@@ -122,28 +123,27 @@ WIDE_INLINE WideMask any_neighbor_planes(const CrowdStep *step, CrowdChunk *chun
 }
 
 // Returns the lanes to redo: those near more walls than a batch holds.
-WIDE_INLINE WideMask wall_planes(const CrowdStep *step, CrowdChunk *chunk, uint32_t at) {
+WIDE_INLINE WideMask wall_planes(const CrowdStep *step, CrowdChunk *chunk, const WallRuns *runs,
+                                 uint32_t at) {
     const WalkerBlock block = load_block(step, chunk, at, step->radius);
     const Walls *walls = &step->terrain->walls;
     SolverBatch *solver = &chunk->solver;
-    THR_VECTOR_ALIGNED uint32_t begin[WIDE_LANES], length[WIDE_LANES];
-    uint32_t longest = 0;
-    for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
-        Span near = thr_walls_near(walls, step->grid->bodies[block.first + lane].position);
-        begin[lane] = near.begin;
-        length[lane] = near.end - near.begin;
-        longest = thr_max_u32(longest, length[lane] > SOLVER_BATCH_WALLS ? 0 : length[lane]);
-    }
+    const WideInt begin = wide_load_int(runs->begin + at),
+                  listed = wide_keep_int(block.live, wide_load_int(runs->length + at));
+    const WideMask too_many = wide_int_less(wide_splat_int(SOLVER_BATCH_WALLS), listed);
+    const WideInt length = wide_select_int(too_many, wide_splat_int(0), listed);
 
     const WideFloat zero = wide_splat(0),
                     range = block.radius + block.max_speed * step->wall_horizon;
     WideVec2 preferred = wide2_load(solver->preferred_x, solver->preferred_y, at);
     uint8_t count = 0;
-    for (uint32_t k = 0; k < longest; k++) {
-        uint32_t ids[WIDE_LANES];
+    for (int32_t k = 0; wide_any(wide_int_less(wide_splat_int(k), length)); k++) {
+        THR_VECTOR_ALIGNED uint32_t member[WIDE_LANES], ids[WIDE_LANES];
+        wide_store_int(member, wide_select_int(wide_int_less(wide_splat_int(k), length), begin + k,
+                                               wide_splat_int((int32_t)walls->no_member)));
         WIDE_UNROLL
         for (uint32_t lane = 0; lane < WIDE_LANES; lane++) {
-            ids[lane] = walls->members[k < length[lane] ? begin[lane] + k : walls->no_member];
+            ids[lane] = walls->members[member[lane]];
         }
         WideFloat ends[4];
         wide_load_records(walls->segments, ids, ends);
@@ -163,8 +163,7 @@ WIDE_INLINE WideMask wall_planes(const CrowdStep *step, CrowdChunk *chunk, uint3
     }
     wide2_store(solver->preferred_x, solver->preferred_y, at, preferred);
     solver->all.wall_count[at] = count;
-    return wide_and(block.live,
-                    wide_int_less(wide_splat_int(SOLVER_BATCH_WALLS), wide_load_int(length)));
+    return too_many;
 }
 
 WIDE_INLINE WideMask on_a_wall(const ProblemRows *problems, uint32_t at, WideVec2 velocity) {
@@ -257,6 +256,11 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
     solver->all.count = count;
     solver->all.agent_count = step->def.avoidance.enabled ? step->nearest.limit : 0;
 
+    WallRuns runs;
+    if (walled) {
+        wide_walls_near(&step->terrain->walls, step->grid->x + chunk->walkers.begin,
+                        step->grid->y + chunk->walkers.begin, count, &runs);
+    }
     ChunkLanes redo = {0};
     for (uint32_t at = 0; at < count; at += WIDE_LANES) {
         if (at % WIDE_LINE_ROWS == 0) {
@@ -267,7 +271,7 @@ void WIDE_NAME(thr_crowd_avoid)(const CrowdStep *step, CrowdChunk *chunk) {
                     wide2_load(chunk->preferred_x, chunk->preferred_y, at));
         solver->all.wall_count[at] = 0;
         if (walled) {
-            rare = wide_or(rare, wall_planes(step, chunk, at));
+            rare = wide_or(rare, wall_planes(step, chunk, &runs, at));
         }
         chunk_lanes_add(&redo, at, rare);
     }

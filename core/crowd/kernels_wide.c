@@ -1,22 +1,18 @@
 // The `path` and `move` of reference.c, a vector of walkers at a time, and the table of kernels.
 #include "crowd/kernels_wide.h"
 
-static void find_waypoints(const CrowdStep *step, CrowdChunk *chunk) {
-    const Routes routes = step->terrain->routes;
-    for (uint32_t walker = chunk->walkers.begin; walker < chunk->walkers.end; walker++) {
-        Vec2 way =
-            thr_route_waypoint(&routes, step->route[walker], step->grid->bodies[walker].position,
-                               (Vec2){step->goal_x[walker], step->goal_y[walker]});
-        chunk->toward_x[walker - chunk->walkers.begin] = way.x;
-        chunk->toward_y[walker - chunk->walkers.begin] = way.y;
-    }
-}
+#include "space/routes_wide.h"
 
 static void WIDE_NAME(crowd_path)(const CrowdStep *step, CrowdChunk *chunk) {
-    if (step->route) {
-        find_waypoints(step, chunk);
-    }
     const Span walkers = chunk->walkers;
+    if (step->route) {
+        const uint32_t first = walkers.begin;
+        wide_route_waypoints(&step->terrain->routes,
+                             (RouteWalkers){walkers.end - first, step->route + first,
+                                            step->grid->x + first, step->grid->y + first,
+                                            step->goal_x + first, step->goal_y + first},
+                             chunk->toward_x, chunk->toward_y);
+    }
     for (uint32_t first = walkers.begin, at = 0; first < walkers.end;
          first += WIDE_LANES, at += WIDE_LANES) {
         WideVec2 way = step->route ? wide2_load(chunk->toward_x, chunk->toward_y, at)

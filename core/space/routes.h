@@ -25,11 +25,12 @@ enum {
 };
 
 typedef struct Route {
+    _Alignas(16) Vec2 corner; // of the field; one load fetches it with the last tile
+    Vec2 last_tile;
     uint32_t part;
     Tile destination;
     Span siblings; // the routes of the same part, this one among them
-    Vec2 corner;   // of the field
-    Vec2 last_tile;
+
     uint32_t width;
     uint8_t *field; // may be NULL
 } Route;
