@@ -2,30 +2,54 @@
 // touch a wall is left to the reference path.
 #include "cars/kernels_wide.h"
 
-static void WIDE_NAME(cars_move)(const CarStep *step, CarChunk *chunk) {
+// Each car's new speed, and the cosine and sine of its turn.
+typedef struct Steering {
+    THR_VECTOR_ALIGNED float speed[THR_CHUNK];
+    float cosine[THR_CHUNK], sine[THR_CHUNK];
+} Steering;
+
+// In several loops, so that each has a short chain of dependent operations.
+static void WIDE_NAME(steer_cars)(const CarStep *step, const CarChunk *chunk, Steering *steering) {
     const ThrongCarsDef def = step->def;
+    const Span cars = chunk->cars;
+    const WideFloat dt = wide_splat(step->dt);
+    FOR_EACH_VECTOR(cars, first, at) {
+        const WideFloat angle =
+            wide_load(chunk->steer + at) * (def.max_steer * THR_RADIANS_PER_DEGREE);
+        wide2_store(steering->cosine, steering->sine, at, wide2_from_angle(angle));
+    }
+    THR_VECTOR_ALIGNED float turns[THR_CHUNK];
+    FOR_EACH_VECTOR(cars, first, at) {
+        const WideFloat pedal = wide_load(chunk->pedal + at);
+        const WideFloat rate = wide_select(wide_less(wide_splat(0), pedal),
+                                           wide_splat(def.acceleration), wide_splat(def.braking));
+        WideFloat speed = car_floats(step, CAR_SPEED, first) + pedal * rate * dt;
+        speed = wide_min(wide_max(speed, wide_load(chunk->least_speed + at)),
+                         wide_splat(def.max_speed));
+        const WideVec2 wheels = wide2_load(steering->cosine, steering->sine, at);
+        wide_store(steering->speed + at, speed);
+        wide_store(turns + at, wide_clamp(speed * wheels.y / (wheels.x * def.wheelbase) * dt,
+                                          (float)-THR_PI, (float)THR_PI));
+    }
+    for (uint32_t at = 0; at < cars.end - cars.begin; at += WIDE_LANES) {
+        wide2_store(steering->cosine, steering->sine, at, wide2_from_angle(wide_load(turns + at)));
+    }
+}
+
+static void WIDE_NAME(cars_move)(const CarStep *step, CarChunk *chunk) {
     const Span cars = chunk->cars;
     const WideFloat zero = wide_splat(0), dt = wide_splat(step->dt);
     const float extent = step->shape.size.half.y + RAY_MARGIN;
     float *const stood_column = car_next_floats(step, CAR_STOOD);
+    Steering steering;
+    WIDE_NAME(steer_cars)(step, chunk, &steering);
     WideInt speeds = {0}, overlapping = {0}, stalled = {0};
     ChunkLanes by_walls = {0};
-    for (uint32_t first = cars.begin, at = 0; first < cars.end;
-         first += WIDE_LANES, at += WIDE_LANES) {
+    FOR_EACH_VECTOR(cars, first, at) {
         const WideBody body = wide_load_body_run(step->bodies + first);
-        const WideFloat pedal = wide_load(chunk->pedal + at);
-        const WideFloat rate = wide_select(wide_less(zero, pedal), wide_splat(def.acceleration),
-                                           wide_splat(def.braking));
-        WideFloat speed =
-            wide_load((const float *)step->now[CAR_SPEED] + first) + pedal * rate * dt;
-        speed = wide_min(wide_max(speed, wide_load(chunk->least_speed + at)),
-                         wide_splat(def.max_speed));
-
-        const WideVec2 wheels = wide2_from_angle(wide_load(chunk->steer + at) *
-                                                 (def.max_steer * THR_RADIANS_PER_DEGREE));
-        const WideFloat turn = speed * wheels.y / (wheels.x * def.wheelbase) * dt;
-        WideVec2 heading = wide2_turned(
-            body.velocity, wide2_from_angle(wide_clamp(turn, (float)-THR_PI, (float)THR_PI)));
+        const WideFloat speed = wide_load(steering.speed + at);
+        WideVec2 heading =
+            wide2_turned(body.velocity, wide2_load(steering.cosine, steering.sine, at));
         heading = wide2_scale(heading, 1 / wide_sqrt(wide2_dot(heading, heading)));
 
         const WideMask live = wide_first_lanes(cars.end - first);

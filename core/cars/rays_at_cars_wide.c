@@ -8,6 +8,7 @@
 enum {
     // A car with so many candidates in its own row searches for them too.
     MOST_BESIDE = 8,
+    FETCH_AHEAD = 1024,
 };
 _Static_assert((int)MOST_BESIDE + WIDE_LANES <= GRID_KEY_PADDING, "the keys are padded");
 _Static_assert(MOST_BESIDE *WIDE_LANES <= PAIRS_SLACK - WIDE_LANES,
@@ -123,7 +124,8 @@ typedef struct Searches {
     uint32_t first_key[THR_CHUNK + 2 * WIDE_LANES], last_key[THR_CHUNK + 2 * WIDE_LANES];
 } Searches;
 
-// thr_grid_find for each search. All halve in step, so that none waits for its own loads.
+// thr_grid_find for each search, or less than a vector before that. All halve in step, so that none
+// waits for its own loads.
 static void WIDE_NAME(find_cells)(const Grid *grid, Searches *searches, uint32_t count,
                                   uint32_t *found) {
     WideInt lengths = {0};
@@ -138,7 +140,8 @@ static void WIDE_NAME(find_cells)(const Grid *grid, Searches *searches, uint32_t
     }
     const uint32_t *keys_before = grid->keys - 1;
     const int32_t bodies = (int32_t)grid->count;
-    for (int bit = thr_bit_width(wide_greatest_count(lengths)); bit-- > 0;) {
+    for (int bit = thr_bit_width(wide_greatest_count(lengths));
+         bit-- > __builtin_ctz(WIDE_LANES);) {
         uint32_t tried[THR_COUNT(searches->at)];
         for (uint32_t first = 0; first < count; first += WIDE_LANES) {
             wide_store_int(tried + first,
@@ -170,8 +173,11 @@ static uint32_t WIDE_NAME(pair_by_search)(const CarStep *step, CarChunk *chunk, 
     WIDE_NAME(find_cells)(grid, searches, search_count, found);
     for (uint32_t i = 0; i < search_count; i++) {
         const WideInt last_key = wide_splat_int((int32_t)searches->last_key[i]);
-        for (uint32_t other = found[i], within = WIDE_LANES; within == WIDE_LANES;
-             other += WIDE_LANES) {
+        const WideMask before = wide_int_less(wide_load_int(keys + found[i]),
+                                              wide_splat_int((int32_t)searches->first_key[i]));
+        for (uint32_t other = found[i] + (uint32_t)__builtin_ctz(~wide_bits(before)),
+                      within = WIDE_LANES;
+             within == WIDE_LANES; other += WIDE_LANES) {
             const WideMask beyond = wide_int_less(last_key, wide_load_int(keys + other));
             within = (uint32_t)__builtin_ctz(wide_bits(beyond) | 1U << WIDE_LANES);
             count = make_room(step, chunk, pairs,
@@ -186,7 +192,7 @@ static uint32_t WIDE_NAME(pair_by_search)(const CarStep *step, CarChunk *chunk, 
 typedef struct Boxes {
     THR_VECTOR_ALIGNED uint32_t first_row[THR_CHUNK];
     uint32_t last_row[THR_CHUNK], first_column[THR_CHUNK], last_column[THR_CHUNK];
-    uint32_t own_row[THR_CHUNK]; // or none, once it is clear that this needs a search too
+    uint32_t own_row[THR_CHUNK]; // or -1, where that needs a search too
 } Boxes;
 
 WIDE_INLINE WideInt rows_at(const GridShape *shape, WideFloat y) {
@@ -201,6 +207,18 @@ WIDE_INLINE WideInt columns_at(const GridShape *shape, WideFloat x) {
 
 WIDE_INLINE WideInt keys_of(const GridShape *shape, WideInt row, const uint32_t *columns) {
     return (row & (int32_t)shape->strip_mask) << shape->column_bits | wide_load_int(columns);
+}
+
+// The next row's cars are not in the cache yet, and are read in no order that hardware would
+// follow.
+WIDE_INLINE void fetch_cars_ahead(const Shapes *vehicles, uint32_t first) {
+    const uint32_t row = thr_min_u32(first + FETCH_AHEAD, vehicles->grid->count);
+    for (uint32_t i = 0; i < WIDE_LANES; i += THR_LINE / sizeof(Body)) {
+        wide_prefetch(vehicles->grid->bodies + row + i);
+    }
+    wide_prefetch(vehicles->grid->keys + row);
+    wide_prefetch(vehicles->ids + row);
+    wide_prefetch((vehicles->tags ? vehicles->tags : vehicles->ids) + row);
 }
 
 static void WIDE_NAME(box_rays)(const CarStep *step, const CarChunk *chunk, Boxes *boxes) {
@@ -236,6 +254,7 @@ static uint32_t WIDE_NAME(pair_in_own_rows)(const CarStep *step, CarChunk *chunk
         const WideInt below = keys_of(&shape, row, boxes->first_column + at) - 1,
                       last = keys_of(&shape, row, boxes->last_column + at);
         const uint32_t *keys = grid->keys + first;
+        fetch_cars_ahead(vehicles_of(step), first);
         WideInt before = {0}, after = wide_splat_int(MOST_BESIDE);
         WIDE_UNROLL
         for (int shift = 1; shift <= MOST_BESIDE; shift++) {

@@ -68,8 +68,10 @@ static void WIDE_NAME(screen_walls)(const CarStep *step, CarChunk *chunk, Pairs 
                      wide_less(wide_abs(pair.start.y + way.y), span.y + half.y));
         const WideMask crosses = wide_less_equal(wide_abs(wide2_cross(pair.start, way)),
                                                  half.x * span.y + half.y * span.x);
-        kept = pairs_keep(&near, kept, pairs, first,
-                          wide_and(wide_and(within, crosses), wide_first_lanes(count - first)));
+        if (wide_any(wide_and(within, crosses))) {
+            kept = pairs_keep(&near, kept, pairs, first,
+                              wide_and(wide_and(within, crosses), wide_first_lanes(count - first)));
+        }
     }
     WIDE_NAME(feel_walls)(step, chunk, &near, kept);
 }

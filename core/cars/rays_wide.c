@@ -21,13 +21,13 @@ WIDE_INLINE void store_hit(CarChunk *chunk, int ray, uint32_t at, ThrongLayer la
                                                               what, wide_splat_int(-1)));
 }
 
-// `records` has the first of each lane's waypoint, from `waypoints` on.
-WIDE_INLINE WideFloat cast_at_waypoints(const Waypoint *waypoints, const uint32_t *records,
-                                        WideVec2 origin, WideVec2 direction, WideFloat *radius) {
+WIDE_INLINE WideFloat cast_at_waypoints(const CarStep *step, WideIndex records, WideVec2 origin,
+                                        WideVec2 direction) {
     WideFloat fields[4];
-    wide_load_records(waypoints, records, fields);
-    *radius = fields[2];
-    return wide_ray_circle(direction, wide2_sub((WideVec2){fields[0], fields[1]}, origin), *radius);
+    wide_load_records(step->roads->waypoints, records.of, fields);
+    const WideFloat distance =
+        wide_ray_circle(direction, wide2_sub((WideVec2){fields[0], fields[1]}, origin), fields[2]);
+    return wide_select(wide_less(wide_splat(0), fields[2]), distance, wide_splat(RAY_MISS));
 }
 
 WIDE_INLINE WideHit front_in_traffic(const CarStep *step, const CarChunk *chunk, uint32_t at,
@@ -36,13 +36,9 @@ WIDE_INLINE WideHit front_in_traffic(const CarStep *step, const CarChunk *chunk,
     WideHit best = {wide_splat(RAY_MISS), {0}};
     WIDE_UNROLL
     for (int k = 0; k < FRONT_LISTED; k++) {
-        const WideInt ids = wide_keep_int(live, wide_load_int(chunk->front[k] + at));
-        uint32_t records[WIDE_LANES];
-        wide_store_int(records, ids * WAYPOINT_RECORDS);
-        WideFloat radius;
-        WideFloat distance =
-            cast_at_waypoints(step->roads->waypoints, records, origin, heading, &radius);
-        distance = wide_select(wide_less(wide_splat(0), radius), distance, wide_splat(RAY_MISS));
+        const WideInt ids = wide_load_int(chunk->front[k] + at);
+        const WideFloat distance =
+            cast_at_waypoints(step, wide_index(live, ids * WAYPOINT_RECORDS), origin, heading);
         const WideMask tie_won =
             wide_and(wide_less_equal(distance, best.distance), wide_int_less(ids, best.id));
         best.id = wide_select_int(tie_won, ids, best.id);
@@ -56,21 +52,20 @@ WIDE_INLINE WideHit front_on_tracks(const CarStep *step, const CarChunk *chunk, 
                                     WideVec2 origin, WideVec2 heading, ChunkLanes *redo) {
     const WideMask live = wide_first_lanes(chunk->cars.end - chunk->cars.begin - at);
     const uint32_t *routes = step->now[CAR_ROUTE] + chunk->cars.begin + at;
-    uint32_t tracks[WIDE_LANES], records[WIDE_LANES];
-    wide_store_int(tracks, wide_keep_int(live, wide_load_int(routes)));
-    const WideInt first = wide_gather_int(step->first_of_track, tracks),
-                  end = wide_gather_int(step->first_of_track + 1, tracks);
+    const WideIndex tracks = wide_index(live, wide_load_int(routes));
+    const WideInt first = wide_gather_int(step->first_of_track, tracks.of),
+                  end = wide_gather_int(step->first_of_track + 1, tracks.of);
     chunk_lanes_add(redo, at, wide_and(live, wide_int_less(first + FRONT_MOST_IN_TRACK, end)));
     const WideFloat fewer = wide_to_float(first - end);
     const int32_t longest =
         (int32_t)thr_min(-wide_least_of_four(fewer, fewer, fewer, fewer)[0], FRONT_MOST_IN_TRACK);
     // Every lane goes through as many waypoints, of which some may be another track's.
     WideInt ids = wide_clamp_int(first, 0, (int32_t)step->roads->waypoint_count - longest);
-    wide_store_int(records, ids * WAYPOINT_RECORDS);
+    const WideIndex records = wide_index(live, ids * WAYPOINT_RECORDS);
     WideChord chords[FRONT_MOST_IN_TRACK];
     for (int32_t k = 0; k < longest; k++) {
         WideFloat fields[4];
-        wide_load_records(step->roads->waypoints + k, records, fields);
+        wide_load_records(step->roads->waypoints + k, records.of, fields);
         chords[k] =
             wide_chord(heading, wide2_sub((WideVec2){fields[0], fields[1]}, origin), fields[2]);
     }

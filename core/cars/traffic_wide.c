@@ -68,6 +68,11 @@ typedef struct Aiming {
     float way_x[THR_CHUNK], way_y[THR_CHUNK], reach[THR_CHUNK], sight_length[THR_CHUNK];
 } Aiming;
 
+// The roads are far larger than any cache, and cars side by side share little of them. So each loop
+// fetches for the next, and the first for the cars so many rows on.
+enum {
+    FETCH_AHEAD = 48
+};
 #define FETCH(items, index) fetch_items(items, sizeof *(items), index)
 
 WIDE_INLINE void fetch_items(const void *items, size_t size, const uint32_t *index) {
@@ -77,15 +82,9 @@ WIDE_INLINE void fetch_items(const void *items, size_t size, const uint32_t *ind
     }
 }
 
-// The roads are far larger than any cache, and cars side by side share little of them. So while a
-// chunk computes, it fetches for the cars a chunk later; past the last car, the columns' padding.
-WIDE_INLINE const uint32_t *later(const CarStep *step, CarColumn column, uint32_t first) {
-    return step->now[column] +
-           thr_min_u32(first + THR_CHUNK, step->scene.shapes[THRONG_LAYER_VEHICLES].grid->count);
-}
-
 static void WIDE_NAME(advance_traffic)(const CarStep *step, CarChunk *chunk, Aiming *aiming) {
     const Span cars = chunk->cars;
+    const uint32_t count = step->scene.shapes[THRONG_LAYER_VEHICLES].grid->count;
     ChunkLanes advancing = {0};
     FOR_EACH_VECTOR(cars, first, at) {
         const WideMask live = wide_first_lanes(cars.end - first);
@@ -98,6 +97,8 @@ static void WIDE_NAME(advance_traffic)(const CarStep *step, CarChunk *chunk, Aim
                            carry_over(step, TRAFFIC_TICKETS, first, live) & UINT16_MAX);
         const WideMask asking = wide_int_equal(carry_over(step, TRAFFIC_FROM, first, live),
                                                wide_splat_int((int32_t)FROM_ASKING));
+        FETCH(step->roads->waypoints,
+              step->now[CAR_TARGET] + thr_min_u32(first + FETCH_AHEAD, count));
         wide_store_int(aiming->is_head + at, wide_ones(head));
         const WideMask crossing = wide_and(live, is_crossing(next_ints(step, TRAFFIC_FROM, first)));
         FETCH(step->roads->lanes, wide_index(crossing, next_ints(step, CAR_ROUTE, first)).of);
@@ -105,8 +106,6 @@ static void WIDE_NAME(advance_traffic)(const CarStep *step, CarChunk *chunk, Aim
               wide_index(wide_and_not(crossing, has_flag(target.marks, WAYPOINT_IN_TURN)),
                          next_ints(step, TRAFFIC_TURN, first))
                   .of);
-        FETCH(step->roads->waypoints + 2,
-              wide_index(crossing, next_ints(step, CAR_TARGET, first)).of);
 
         chunk_lanes_add(&advancing, at,
                         wide_or(wide_and_not(live, wide_less(target.radius, target.along)),
@@ -268,7 +267,6 @@ void WIDE_NAME(thr_traffic_drive)(const CarStep *step, CarChunk *chunk) {
     FOR_EACH_VECTOR(cars, first, at) {
         wide_store(wanted + at, wanted_speed(step, chunk, &traits, at));
         wide_store(crowding + at, zero);
-        FETCH(step->queues, later(step, CAR_ROUTE, first));
         WideMask follows =
             wide_and_not(wide_first_lanes(cars.end - first),
                          wide_hits_nothing(wide_load_int(chunk->hit_what[THRONG_RAY_SIGHT] + at)));
@@ -293,7 +291,6 @@ void WIDE_NAME(thr_traffic_drive)(const CarStep *step, CarChunk *chunk) {
             wide_max(eager * (1 - haste * haste * haste * haste), wide_splat(-1.5F * comfort)) -
             eager * crowded * crowded;
 
-        FETCH(step->roads->waypoints, later(step, CAR_TARGET, first));
         const WideFloat to_line = wide_load(chunk->to_line + at);
         const WideMask at_line = wide_less(to_line, 0.5F + speed * dt),
                        braking = wide_or(at_line, wide_less(2 * comfort * to_line, speed * speed));
