@@ -206,6 +206,7 @@ static void step_chunks(void *context, int worker) {
     const Haunt *haunt = step->haunt;
     const HauntKernels *kernels = THR_KERNELS_FOR(thr_haunt_kernels, thr_haunt_isa(haunt));
     Leg leg = {.haunt = haunt, .worker = &haunt->workers[worker]};
+    leg.own_end = thr_min_u32(haunt->queues[worker].end * chunk_rows(haunt), haunt->rows);
     memcpy(leg.travel, step->travel, sizeof leg.travel);
     PhaseClock *clock = &leg.worker->clock;
     *clock = phase_clock_for(haunt->world, worker);

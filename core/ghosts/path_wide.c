@@ -36,13 +36,14 @@ static void hold_runners(const Leg *leg) {
     }
 }
 
-// While this chunk is worked on, the next is on its way from memory.
+// While this chunk is worked on, the next is on its way from memory. Another worker's is left
+// alone, or it would have to win its lines back.
 WIDE_INLINE void fetch_next_chunk(const Leg *leg, uint32_t row) {
     enum {
         ROW_BYTES = sizeof(RowBlock) / BLOCK_ROWS
     };
     const char *rows = (const char *)leg->haunt->blocks;
-    if (row + THR_CHUNK + WIDE_LANES <= leg->haunt->rows) {
+    if (row + THR_CHUNK + WIDE_LANES <= leg->own_end) {
         WIDE_UNROLL
         for (size_t lane = 0; lane < WIDE_LANES; lane++) {
             __builtin_prefetch(rows + (row + THR_CHUNK + lane) * ROW_BYTES, 1, 2);
@@ -345,13 +346,15 @@ WIDE_INLINE Verdicts ghost_verdicts(const Choices *choices, uint32_t role) {
 
 typedef struct Referrals {
     uint32_t count;
-    // The row within the chunk, above its role and steering.
+    // The row within the chunk, above its tile's warps, its way in, its role and its steering.
     uint32_t who[ROLES * THR_CHUNK + WIDE_LANES], targets[ROLES * THR_CHUNK + WIDE_LANES];
 } Referrals;
 
 enum {
     WHO_ROLE_SHIFT = 3,
-    WHO_ROW_SHIFT = 6,
+    WHO_WAY_SHIFT = 6,
+    WHO_TILE_SHIFT = 8 - TILE_WARP_SHIFT,
+    WHO_ROW_SHIFT = 12,
     WHO_MASK = 7,
 };
 
@@ -376,8 +379,10 @@ WIDE_INLINE void path_role(const Leg *leg, uint32_t role, Referrals *referrals) 
         if (wide_any(referred)) {
             const WidePacking packing = wide_packing(wide_bits(referred));
             store_packed(&referrals->who[referrals->count], packing,
-                         choices.row << WHO_ROW_SHIFT | (int32_t)(role << WHO_ROLE_SHIFT) |
-                             verdicts.steering);
+                         choices.row << WHO_ROW_SHIFT |
+                             (choices.tile & TILE_LINKS << TILE_WARP_SHIFT) << WHO_TILE_SHIFT |
+                             (choices.movers.turn & WAY_MASK) << WHO_WAY_SHIFT |
+                             (int32_t)(role << WHO_ROLE_SHIFT) | verdicts.steering);
             store_packed(&referrals->targets[referrals->count], packing, verdicts.target);
             referrals->count += packing.count;
         }
@@ -390,30 +395,33 @@ WIDE_INLINE void path_role(const Leg *leg, uint32_t role, Referrals *referrals) 
 
 // Tables are far larger than the caches, so all of a chunk's entries are fetched before any is
 // read.
-static void settle_referrals(const Leg *leg, Referrals *referrals) {
+static void WIDE_NAME(settle_referrals)(const Leg *leg, Referrals *referrals) {
     const Haunt *haunt = leg->haunt;
-    for (int pass = haunt->mazes.table_keys ? 0 : 1; pass < 2; pass++) {
-        for (uint32_t i = 0; i < referrals->count; i++) {
-            const uint32_t who = referrals->who[i], role = who >> WHO_ROLE_SHIFT & WHO_MASK;
-            const uint32_t row = leg->rows.begin + (who >> WHO_ROW_SHIFT);
-            const Lair *lair = lair_at(haunt, row);
-            const Mover mover = mover_at(haunt, row, role);
-            const Aim aim = {(Steering)(who & WHO_MASK), referrals->targets[i]};
-
-            const bool tabled = aim.steering == STEER_SHORTEST && lair->table;
-            if (pass == 0 && tabled) {
-                referrals->targets[i] = table_entry(&haunt->mazes, lair, mover.ahead, aim.target);
-                __builtin_prefetch(lair->table + referrals->targets[i] / 2);
-            } else if (tabled) {
-                const uint32_t way = way_by_sign(table_sign(lair, referrals->targets[i]),
-                                                 mover_turn(mover) & WAY_MASK);
-                set_turn(leg->worker->scratch, who >> WHO_ROW_SHIFT, role,
-                         turn_of(haunt->mazes.tiles[lair->base + mover.ahead], way));
-            } else if (pass == 1) {
-                set_turn(leg->worker->scratch, who >> WHO_ROW_SHIFT, role,
-                         thr_decide(leg, lair, mover, aim));
-            }
+    BlockScratch *scratch = leg->worker->scratch;
+    const uint8_t *bytes[ROLES * THR_CHUNK];
+    uint32_t tabled = 0;
+    for (uint32_t i = 0, count = referrals->count; i < count; i++) {
+        const uint32_t who = referrals->who[i], role = who >> WHO_ROLE_SHIFT & WHO_MASK;
+        const uint32_t row = leg->rows.begin + (who >> WHO_ROW_SHIFT);
+        const Lair *lair = lair_at(haunt, row);
+        const Mover mover = mover_at(haunt, row, role);
+        const Aim aim = {(Steering)(who & WHO_MASK), referrals->targets[i]};
+        if (aim.steering == STEER_SHORTEST && lair->table) {
+            const uint32_t entry = table_entry(&haunt->mazes, lair, mover.ahead, aim.target);
+            __builtin_prefetch(bytes[tabled] = lair->table + entry / 2);
+            referrals->targets[tabled] = entry % 2 * SIGN_BITS;
+            referrals->who[tabled++] = who;
+        } else {
+            set_turn(scratch, who >> WHO_ROW_SHIFT, role, thr_decide(leg, lair, mover, aim));
         }
+    }
+    // Only ghosts steer by a table.
+    for (uint32_t i = 0; i < tabled; i++) {
+        const uint32_t who = referrals->who[i], row = who >> WHO_ROW_SHIFT;
+        const uint32_t way = way_by_sign((uint32_t)*bytes[i] >> referrals->targets[i] & SIGN_MASK,
+                                         who >> WHO_WAY_SHIFT & WAY_MASK);
+        scratch[row / BLOCK_ROWS].turn[who >> WHO_ROLE_SHIFT & WHO_MASK][row % BLOCK_ROWS] =
+            turn_of(who >> WHO_TILE_SHIFT, way);
     }
 }
 
@@ -435,5 +443,5 @@ void WIDE_NAME(thr_ghosts_path)(const Leg *leg) {
     } else {
         path_role(leg, THRONG_RUNNER, &referrals);
     }
-    settle_referrals(leg, &referrals);
+    WIDE_NAME(settle_referrals)(leg, &referrals);
 }

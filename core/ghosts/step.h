@@ -10,7 +10,8 @@
 typedef struct Leg {
     const Haunt *haunt;
     HauntWorker *worker;
-    Span rows; // the chunk, which starts a block
+    Span rows;        // the chunk, which starts a block
+    uint32_t own_end; // of the rows that are this worker's unless another helps
     uint32_t travel[STATES], ticks[STATES];
     uint32_t dice[2];
 } Leg;
