@@ -9,16 +9,10 @@ enum {
     SCREEN_BATCH = 64
 };
 
-// The first of a run of walkers whose key is `key` or more.
-static uint32_t first_from(const uint32_t *keys, Span run, uint32_t key) {
-    uint32_t low = run.begin, length = run.end - run.begin;
-    while (length > 1) {
-        const uint32_t half = length / 2;
-        low += half & -(uint32_t)(keys[low + half - 1] < key);
-        length -= half;
-    }
-    return low + (keys[low] < key);
-}
+// A car whose box reaches a strip: the box's keys there, and the first walker that may be in it.
+typedef struct Prospect {
+    uint32_t car, first_key, last_key, first;
+} Prospect;
 
 // Walkers of one strip of their grid, which lie in a thin box and in order along it.
 typedef struct Strip {
@@ -28,12 +22,8 @@ typedef struct Strip {
     Span walkers;
     uint32_t chunk_begin, number;
     Box bounds;
+    Prospect prospects[SCREEN_BATCH];
 } Strip;
-
-// A car whose box reaches a strip: the first walker that may be in it, and the last key.
-typedef struct Prospect {
-    uint32_t car, first, last_key;
-} Prospect;
 
 static void meet_car(const Strip *strip, Prospect prospect) {
     const Grid *grid = strip->step->grid;
@@ -49,34 +39,53 @@ static void meet_car(const Strip *strip, Prospect prospect) {
     }
 }
 
-// Few of the boxes reach the strip, fewer hold a walker, and neither can be predicted: so each test
-// is a pass of its own, with no branch.
-static void meet_cars(const Strip *strip, Span cars) {
+// All of the searches halve in step, so that none waits for its own loads.
+static void meet_prospects(Strip *strip, uint32_t count) {
     const Box *boxes = strip->crossing->boxes;
     const uint32_t *keys = strip->step->grid->keys;
     const GridShape shape = strip->step->grid->shape;
-    const float low = strip->bounds.min.y, high = strip->bounds.max.y;
-    Prospect prospects[SCREEN_BATCH] = {{0}};
-    while (cars.begin < cars.end) {
-        uint32_t count = 0, kept = 0;
-        for (; cars.begin < cars.end && count < SCREEN_BATCH; cars.begin++) {
-            prospects[count].car = cars.begin;
-            count += thr_min(high - boxes[cars.begin].min.y, boxes[cars.begin].max.y - low) >= 0;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t car = prospects[i].car;
-            const uint32_t first =
-                first_from(keys, strip->walkers,
-                           grid_key(&shape, strip->number, grid_column(&shape, boxes[car].min.x)));
-            const uint32_t last_key =
-                grid_key(&shape, strip->number, grid_column(&shape, boxes[car].max.x));
-            prospects[kept] = (Prospect){car, first, last_key};
-            kept += keys[first] <= last_key;
-        }
-        for (uint32_t i = 0; i < kept; i++) {
-            meet_car(strip, prospects[i]);
+    Prospect *const prospects = strip->prospects, *const end = prospects + count, *kept = prospects;
+    for (Prospect *each = prospects; each < end; each++) {
+        each->first_key =
+            grid_key(&shape, strip->number, grid_column(&shape, boxes[each->car].min.x));
+        each->last_key =
+            grid_key(&shape, strip->number, grid_column(&shape, boxes[each->car].max.x));
+        each->first = strip->walkers.begin;
+    }
+    for (uint32_t length = strip->walkers.end - strip->walkers.begin; length > 1;
+         length -= length / 2) {
+        const uint32_t half = length / 2, *middle = keys + half - 1;
+        for (Prospect *each = prospects; each < end; each++) {
+            each->first += half & -(uint32_t)(middle[each->first] < each->first_key);
         }
     }
+    for (const Prospect *each = prospects; each < end; each++) {
+        const uint32_t first = each->first + (keys[each->first] < each->first_key);
+        *kept = (Prospect){each->car, each->first_key, each->last_key, first};
+        kept += keys[first] <= kept->last_key;
+    }
+    for (const Prospect *each = prospects; each < kept; each++) {
+        meet_car(strip, *each);
+    }
+}
+
+// Few of the boxes reach the strip, fewer hold a walker, and neither can be predicted: so each test
+// is a pass of its own, with no branch.
+static void meet_cars(Strip *strip, GridScan *scan) {
+    const Box *boxes = strip->crossing->boxes;
+    const float low = strip->bounds.min.y, high = strip->bounds.max.y;
+    uint32_t count = 0;
+    for (Span cars; thr_grid_scan_next(scan, &cars);) {
+        for (uint32_t car = cars.begin; car < cars.end; car++) {
+            strip->prospects[count].car = car;
+            count += thr_min(high - boxes[car].min.y, boxes[car].max.y - low) >= 0;
+            if (count == SCREEN_BATCH) {
+                meet_prospects(strip, count);
+                count = 0;
+            }
+        }
+    }
+    meet_prospects(strip, count);
 }
 
 static void find_meetings(const Crossing *crossing, CrossingWorker *worker, const CrowdStep *step,
@@ -97,9 +106,7 @@ static void find_meetings(const Crossing *crossing, CrossingWorker *worker, cons
         const GridScan far = thr_grid_scan(scan.grid, strip.bounds.max, crossing->zone_reach);
         scan.last_row = thr_min_u32(far.last_row, scan.row + scan.grid->shape.strip_mask);
         scan.last_column = far.last_column;
-        for (Span cars; thr_grid_scan_next(&scan, &cars);) {
-            meet_cars(&strip, cars);
-        }
+        meet_cars(&strip, &scan);
     }
 }
 
