@@ -23,7 +23,7 @@ static const RepeatRule USUAL_RULE = {
 
 static bool is_asked(const Options *options, Flag flag) {
     const char *a = options->value[FLAG_FLAGS_A], *b = options->value[FLAG_FLAGS_B];
-    const char *name = options_flag_name(flag);
+    const char *name = FLAGS[flag].name;
     return options->value[flag] || (a && strstr(a, name)) || (b && strstr(b, name));
 }
 
@@ -38,7 +38,7 @@ static void add_shared_flags(Contender *contender, const Options *options) {
     }
     for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
         if (PASSED_FLAGS & FLAG_BIT(flag) && flag != FLAG_SET && options->value[flag]) {
-            contender_add_flag(contender, options_flag_name(flag), options->value[flag]);
+            contender_add_flag(contender, FLAGS[flag].name, options->value[flag]);
         }
     }
     for (int i = 0; i < options->settings.count; i++) {

@@ -182,10 +182,6 @@ int options_choice(const char *flag, const char *word, const char *const *choice
     fail(EXIT_BAD_INPUT, "%s: '%s' is none of %s; did you mean '%s'?", flag, word, all, near.name);
 }
 
-const char *options_flag_name(Flag flag) {
-    return FLAGS[flag].name;
-}
-
 bool options_takes_next(Flag flag, const char *next) {
     if (flag == FLAG_HUGE_PAGES) {
         return switch_value(next) >= 0;

@@ -99,8 +99,6 @@ bool options_switch(const Options *options, Flag flag, bool otherwise);
 // The index of a flag's word among choices that end in NULL.
 int options_choice(const char *flag, const char *word, const char *const *choices);
 
-const char *options_flag_name(Flag flag);
-
 // The flag that an argument names, with or without its =VALUE; else FLAG_COUNT.
 Flag options_flag_in(const char *argument);
 

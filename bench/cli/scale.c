@@ -36,7 +36,7 @@ static void split(const Options *options, Flag flag,
 static uint64_t parse_value(const char *text, Flag flag) {
     uint64_t value = 0;
     ThrongError error;
-    require(throng_parse_count(options_flag_name(flag), text, 1,
+    require(throng_parse_count(FLAGS[flag].name, text, 1,
                                flag == FLAG_THREADS ? THRONG_MAX_THREADS : THRONG_MAX_AGENTS,
                                &value, &error),
             EXIT_BAD_INPUT, &error);
@@ -59,14 +59,14 @@ static void take_values(const char *word, Flag flag, void *series) {
     }
     for (uint64_t value = first; value <= last; value++) {
         if (!series_add(series, value)) {
-            fail(EXIT_BAD_INPUT, "%s: a list holds at most %d", options_flag_name(flag),
+            fail(EXIT_BAD_INPUT, "%s: a list holds at most %d", FLAGS[flag].name,
                  SWEEP_MOST_VALUES);
         }
     }
 }
 
 static void take_kind(const char *word, Flag flag, void *kinds) {
-    ((bool *)kinds)[options_choice(options_flag_name(flag), word, SWEEP_NAMES)] = true;
+    ((bool *)kinds)[options_choice(FLAGS[flag].name, word, SWEEP_NAMES)] = true;
 }
 
 // Powers of two, all of the cores, and all of their hardware threads.

@@ -19,7 +19,6 @@ typedef enum CrewClass {
     CREW_LARGEST,
     CREW_ONE_THREAD,
     CREW_BETWEEN, // in no score
-
 } CrewClass;
 
 typedef struct Pair {

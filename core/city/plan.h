@@ -48,10 +48,6 @@ float thr_ground_reach(const ThrongCityDef *def, Ground ground);
 bool thr_plan_towns(Plan *plan, const ThrongCityDef *def, ThrongError *error);
 bool thr_plan_map(Plan *plan, const ThrongCityDef *def, ThrongPoint origin, ThrongError *error);
 
-// The towns' roads, in memory that `block` gets.
-bool thr_plan_town_roads(const Plan *plan, const ThrongWorldDef *world, ThrongRoadMap *roads,
-                         Block *block, ThrongError *error);
-
 // Makes the first town a yard, and paints on it the ground that cars really drive over.
 void thr_paint_roads(const Plan *plan, const Roads *roads);
 

@@ -5,7 +5,6 @@
 #include "city/plan.h"
 
 #define LARGEST_SIDE 256.0
-#define SPEED_LIMIT (50 / 3.6F)
 // Where there are many cars for the area, the towns grow until a car has this many of its slots.
 #define SLOTS_PER_CAR 4.5
 
@@ -60,36 +59,6 @@ bool thr_plan_towns(Plan *plan, const ThrongCityDef *def, ThrongError *error) {
     plan->height = (plan->towns + plan->across - 1) / plan->across * plan->town_height;
     plan->corner = (ThrongPoint){-floor(plan->width / 2.0) * def->cell_size,
                                  -floor(plan->height / 2.0) * def->cell_size};
-    return true;
-}
-
-bool thr_plan_town_roads(const Plan *plan, const ThrongWorldDef *world, ThrongRoadMap *roads,
-                         Block *block, ThrongError *error) {
-    const uint32_t across = plan->junctions_across, each = across * across;
-    const size_t count = (size_t)plan->towns * each;
-    if (!thr_block_allocate(block, &world->allocator,
-                            count * (sizeof(ThrongPoint) + 2 * sizeof(ThrongRoad)), "the roads",
-                            error)) {
-        return false;
-    }
-    ThrongPoint *nodes = block->data;
-    ThrongRoad *streets = (ThrongRoad *)(nodes + count);
-    *roads = (ThrongRoadMap){nodes, count, streets, 0};
-    const double cell = plan->def->cell_size;
-    for (uint32_t node = 0; node < count; node++) {
-        const uint32_t column = node % across, row = node % each / across;
-        const Tile town = plan_town_corner(plan, node / each);
-        nodes[node] = (ThrongPoint){world->origin.x + plan->corner.x +
-                                        (town.x + plan->margin + column * plan->block) * cell,
-                                    world->origin.y + plan->corner.y +
-                                        (town.y + plan->margin + row * plan->block) * cell};
-        if (column > 0) {
-            streets[roads->road_count++] = (ThrongRoad){node - 1, node, SPEED_LIMIT};
-        }
-        if (row > 0) {
-            streets[roads->road_count++] = (ThrongRoad){node - across, node, SPEED_LIMIT};
-        }
-    }
     return true;
 }
 

@@ -20,7 +20,7 @@ enum {
 };
 
 static uint32_t shift_for(uint32_t width) {
-    return width > 1 ? 32 - (uint32_t)__builtin_clz(width - 1) : 0;
+    return width > 1 ? (uint32_t)thr_bit_width(width - 1) : 0;
 }
 
 size_t throng_bytes_per_maze(ThrongPathing pathing, uint32_t width, uint32_t height) {
@@ -64,7 +64,9 @@ static uint32_t links_of(const Mazes *mazes, const uint8_t *marks, Tile at, bool
     return links;
 }
 
-uint32_t thr_flood(const Survey *survey, uint32_t sources) {
+// Breadth first from the places at the queue's start. It writes the distance of all who are
+// UNREACHED in their lair, leaves them in the queue, and returns how many they are.
+static uint32_t flood(const Survey *survey, uint32_t sources) {
     const uint32_t *tiles = survey->mazes->tiles + survey->base;
     uint32_t *queue = survey->queue, *distance = survey->distance, tail = sources;
     for (uint32_t i = 0; i < sources; i++) {
@@ -87,7 +89,7 @@ void thr_flood_lair(const Survey *survey, const Lair *lair, uint32_t sources) {
     for (uint32_t i = 0; i < lair->tiles; i++) {
         survey->distance[survey->members[i]] = UNREACHED;
     }
-    (void)thr_flood(survey, sources);
+    (void)flood(survey, sources);
 }
 
 static void forget_distances(const Survey *survey) {
@@ -111,7 +113,7 @@ static void link_and_label(const Survey *survey, uint32_t maze) {
     for (uint32_t place = 0; place < mazes->area; place++) {
         if (lair_of[place] != NO_LAIR && survey->distance[place] == UNREACHED) {
             survey->queue[0] = place;
-            for (uint32_t i = thr_flood(survey, 1); i-- > 0;) {
+            for (uint32_t i = flood(survey, 1); i-- > 0;) {
                 lair_of[survey->queue[i]] = lairs;
             }
             lairs++;
@@ -128,7 +130,7 @@ static uint32_t next_members(const Survey *survey, uint32_t *place) {
         ++*place;
     }
     survey->queue[0] = *place;
-    const uint32_t count = thr_flood(survey, 1);
+    const uint32_t count = flood(survey, 1);
     memcpy(survey->members, survey->queue, count * sizeof(uint32_t));
     return count;
 }
@@ -205,7 +207,6 @@ static bool tables_fit(const Mazes *mazes) {
 
 static void lay_out_distances(Slab *slab, void *owner) {
     Mazes *mazes = owner;
-
     if (!tables_fit(mazes)) {
         mazes->bearings =
             thr_slab_carve(slab, (size_t)mazes->count * search_cell_count(mazes), sizeof(Bearings));

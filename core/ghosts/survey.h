@@ -21,11 +21,7 @@ typedef struct Survey {
     uint32_t *queue, *distance, *spare;
 } Survey;
 
-// Breadth first from the places at the queue's start. It writes the distance of all who are
-// UNREACHED in their lair, leaves them in the queue, and returns how many they are.
-uint32_t thr_flood(const Survey *survey, uint32_t sources);
-
-// The same after forgetting the distances of the lair's members.
+// Measures the distance of each of the lair's members from the places at the queue's start.
 void thr_flood_lair(const Survey *survey, const Lair *lair, uint32_t sources);
 
 // The sign of a tile, from the ways that lead nearer and those that lead no farther.

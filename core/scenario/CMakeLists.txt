@@ -8,14 +8,22 @@ elseif(throng_scenario_lacks)
     message(FATAL_ERROR "libthrong-scenario cannot be built: ${throng_scenario_lacks}")
 endif()
 
-# Each kind adds its `sources`, and its `builtins` from data/scenarios.
-set(sources build.c ini_file.c map_file.c number.c scenario.c settings.c suggest.c table.c
-    table_header.c text.c input_file.c unreal.c write.c)
-set(builtins "")
-include(crowd/files.cmake)
-include(cars/files.cmake)
-include(ghosts/files.cmake)
-include(city/files.cmake)
+set(sources
+    build.c control_cells.c ini_file.c input_file.c map_file.c number.c scenario.c settings.c
+    suggest.c table.c table_header.c text.c unreal.c write.c
+
+    crowd/build.c crowd/districts.c crowd/kind.c crowd/mixed_controls.c crowd/open_layouts.c
+    crowd/scen_file.c crowd/scen_walkers.c crowd/streets_layout.c crowd/table.c
+
+    cars/build.c cars/circuits.c cars/kind.c cars/osm_file.c cars/osm_roads.c cars/osm_tags.c
+    cars/road_grid.c cars/tables.c
+
+    ghosts/build.c ghosts/carve.c ghosts/kind.c ghosts/packs.c ghosts/png_map.c ghosts/table.c
+
+    city/build.c city/dump.c city/kind.c)
+
+# From data/scenarios, in the order that `throng list` shows.
+set(builtins plaza plaza-dense circle streets unreal race traffic maze maze-shortest city)
 
 set(entries "")
 foreach(name ${builtins})

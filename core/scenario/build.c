@@ -20,6 +20,16 @@ bool thr_build_check_memory(const Build *build, size_t bytes_per_agent) {
     return false;
 }
 
+bool thr_build_centred_area(Build *build, const char *agents, double width, double height) {
+    build->area = (Area){{-width / 2, -height / 2}, {width / 2, height / 2}};
+    return fmax(width, height) <= 2 * THRONG_MAX_EXTENT ||
+           THR_REFUSE(build->error,
+                      "%zu %s at this density span %g km, and a world at most %g; use fewer, or "
+                      "pack them closer",
+                      build->count, agents, fmax(width, height) / 1000,
+                      2 * THRONG_MAX_EXTENT / 1000);
+}
+
 static double origin_between(double given, double min, double max) {
     if (!isnan(given)) {
         return given;

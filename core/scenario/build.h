@@ -44,6 +44,9 @@ static inline bool build_placed(Build *build, bool ok) {
 // Refuses a count that cannot fit the host's memory, before any of it is made.
 bool thr_build_check_memory(const Build *build, size_t bytes_per_agent);
 
+// Centres build->area on zero, or refuses one that is too wide. `agents` is their plural.
+bool thr_build_centred_area(Build *build, const char *agents, double width, double height);
+
 // The host's and the scenario's choices, with the origin amid build->area and room for no agent.
 ThrongWorldDef thr_build_world_def(const Build *build);
 

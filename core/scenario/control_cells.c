@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "scenario/write.h"
 
-static const char *const SWITCHES[] = {"0", "1", "off", "on", "no", "yes", "false", "true", NULL};
-
 static const struct {
     ColumnSpec spec;
     ControlColumn column;
@@ -16,7 +14,7 @@ static const struct {
     [CELL_IGNORE] = {{"ignore", COLUMN_RARE}, CONTROL_IGNORE},
     [CELL_Z] = {{"z", COLUMN_RARE, "m"}, CONTROL_Z},
     [CELL_HALF_HEIGHT] = {{"half_height", COLUMN_RARE, "m"}, CONTROL_HALF_HEIGHT},
-    [CELL_ENABLED] = {{"enabled", COLUMN_RARE, NULL, SWITCHES}, CONTROL_LINGER},
+    [CELL_ENABLED] = {{"enabled", COLUMN_RARE, NULL, thr_switch_words}, CONTROL_LINGER},
     [CELL_LINGERS_FOR] = {{"lingers_for", COLUMN_RARE, "s"}, CONTROL_LINGER},
     [CELL_FULL_WEIGHT_FOR] = {{"full_weight_for", COLUMN_RARE, "s"}, CONTROL_FULL_WEIGHT},
     [CELL_LOCKED_FOR] = {{"locked_for", COLUMN_RARE, "s"}, CONTROL_LOCK},

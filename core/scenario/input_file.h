@@ -26,4 +26,7 @@ bool thr_input_take(InputFile *file, void *bytes, size_t *size, ThrongError *err
 // The last part of a path with either kind of slash.
 const char *thr_file_name(const char *path);
 
+// Whether a path ends in a dot and these letters, as in ".osm", in any case.
+bool thr_has_extension(const char *path, const char *extension);
+
 #endif

@@ -38,6 +38,19 @@ typedef struct Key {
 
 #define FIELD(field) .offset = offsetof(Settings, field), .size = sizeof(((Settings *)0)->field)
 
+// The keys of a ThrongAvoidanceDef that walkers and cars both have. `def` is its field in Settings.
+// clang-format off
+#define AVOIDANCE_KEYS(def) \
+    {"radius_expansion", FIELD(def.radius_expansion), VALUE_FLOAT}, \
+    {"height_margin", FIELD(def.height_margin), VALUE_FLOAT}, \
+    {"lock_after_avoid", FIELD(def.lock_after_avoid), VALUE_FLOAT}, \
+    {"lock_after_clean", FIELD(def.lock_after_clean), VALUE_FLOAT}, \
+    {"time_to_live", FIELD(def.time_to_live), VALUE_FLOAT}
+// clang-format on
+
+// The words of a switch, ending in NULL. Those with an odd index mean on.
+extern const char *const thr_switch_words[];
+
 typedef struct ScenarioKind {
     const char *name; // of its section too
     const Model *model;
@@ -47,7 +60,6 @@ typedef struct ScenarioKind {
     void (*set_defaults)(Settings *settings);
     bool (*check)(const Settings *settings, ThrongError *error); // after each of its keys is set
     double (*usual_dt)(const Settings *settings);
-    bool (*has_agents_file)(const Settings *settings);
     bool (*build)(Build *build); // makes and fills build->world
     bool (*write_dump)(ThrongWorld *world, FILE *stream, ThrongError *error);
 } ScenarioKind;

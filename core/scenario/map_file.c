@@ -161,9 +161,9 @@ static bool read_map(OwnedMap *map, Text *text, const ThrongAllocator *allocator
 
 bool thr_map_read(OwnedMap *map, const char *path, const ThrongAllocator *allocator,
                   ThrongError *error) {
-    const char *dot = strrchr(path, '.');
-    if (dot && (strcasecmp(dot, ".osm") == 0 || strcasecmp(dot, ".png") == 0)) {
-        return THR_REFUSE(error, "%s: walkers take a Moving AI .map, not a %s file", path, dot);
+    if (thr_has_extension(path, ".osm") || thr_has_extension(path, ".png")) {
+        return THR_REFUSE(error, "%s: walkers take a Moving AI .map, not a %s file", path,
+                          strrchr(path, '.'));
     }
     Text text;
     if (!thr_text_read(&text, path, INPUT_MOST_BYTES, allocator, error)) {

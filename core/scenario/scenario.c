@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 const char *throng_builtin_name(size_t index) {
@@ -20,11 +19,10 @@ const char *throng_builtin_for_map(const char *path) {
     if (!path) {
         return NULL;
     }
-    const char *dot = strrchr(path, '.');
-    if (dot && (strcasecmp(dot, ".osm") == 0 || strcasecmp(dot, ".pbf") == 0)) {
+    if (thr_has_extension(path, ".osm") || thr_has_extension(path, ".pbf")) {
         return "traffic";
     }
-    return dot && strcasecmp(dot, ".png") == 0 ? "maze" : "streets";
+    return thr_has_extension(path, ".png") ? "maze" : "streets";
 }
 
 static bool open_text(ThrongScenario *scenario, const char *name, Text *text, ThrongError *error) {
@@ -50,11 +48,10 @@ static void name_other_format(const char *path, ThrongError *error) {
                                              {".map", "streets or maze with --map"},
                                              {".scen", "streets with --scen"},
                                              {".csv", "an .ini that names it as its agents_file"}};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < THR_COUNT(formats); i++) {
-        if (strcasecmp(dot, formats[i][0]) == 0) {
+    for (size_t i = 0; i < THR_COUNT(formats); i++) {
+        if (thr_has_extension(path, formats[i][0])) {
             thr_set_error(error, THRONG_BAD_INPUT, "%s: a %s file is no scenario; run %s", path,
-                          dot, formats[i][1]);
+                          strrchr(path, '.'), formats[i][1]);
         }
     }
 }
@@ -121,15 +118,16 @@ ThrongScenarioInfo throng_scenario_info(const ThrongScenario *scenario) {
     }
     const Settings *settings = &scenario->settings;
     const ScenarioKind *kind = thr_settings_kind(settings);
-    return (ThrongScenarioInfo){
-        .name = scenario->name,
-        .description = settings->description,
-        .agents = settings->agents,
-        .sized_by_file = *settings->map || *settings->scen || kind->has_agents_file(settings),
-        .steps = settings->steps,
-        .seed = settings->seed,
-        .dt = (float)thr_settings_dt(settings),
-        .phases = kind->model->phases | THRONG_PHASE_BIT(THRONG_PHASE_SERIAL),
-        .quality_floor = settings->quality_floor,
-        .version = scenario->standard ? settings->version : 0};
+    return (ThrongScenarioInfo){.name = scenario->name,
+                                .description = settings->description,
+                                .agents = settings->agents,
+                                .sized_by_file = *settings->map || *settings->scen ||
+                                                 thr_settings_has_agents_file(settings),
+                                .steps = settings->steps,
+                                .seed = settings->seed,
+                                .dt = (float)thr_settings_dt(settings),
+                                .phases =
+                                    kind->model->phases | THRONG_PHASE_BIT(THRONG_PHASE_SERIAL),
+                                .quality_floor = settings->quality_floor,
+                                .version = scenario->standard ? settings->version : 0};
 }

@@ -13,7 +13,7 @@ const ScenarioKind *const thr_scenario_kinds[SCENARIO_KINDS] = {&thr_crowd_kind,
                                                                 &thr_ghosts_kind, &thr_city_kind};
 
 static const char *const KINDS[] = {"crowd", "cars", "ghosts", "city", NULL};
-static const char *const SWITCHES[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
+const char *const thr_switch_words[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
 
 static const Key KEYS[] = {
     {"kind", FIELD(kind), VALUE_CHOICE, .choices = KINDS},
@@ -188,8 +188,8 @@ static bool parse_value(const Key *key, const char *text, const char *folder, Va
         value->single = (float)check.value;
         return true;
     case VALUE_SWITCH:
-        value->on = choice_of(SWITCHES, text) % 2 == 1;
-        return choice_of(SWITCHES, text) >= 0 ||
+        value->on = choice_of(thr_switch_words, text) % 2 == 1;
+        return choice_of(thr_switch_words, text) >= 0 ||
                THR_REFUSE(error, "%s is '%.60s'; it must be on or off", key->name, text);
     case VALUE_CHOICE:
         value->whole = choice_of(key->choices, text);
@@ -258,6 +258,15 @@ bool thr_settings_given(const Settings *settings, const char *section, const cha
         given |= settings->given[number] && strcmp(section_of(number)->name, section) == 0;
     }
     return given;
+}
+
+bool thr_settings_has_agents_file(const Settings *settings) {
+    bool has = false;
+    FOR_KEYS_NAMED(number, "agents_file") {
+        has |= section_of(number) == thr_settings_kind(settings) &&
+               ((const char *)settings)[key_of(number)->offset] != '\0';
+    }
+    return has;
 }
 
 bool thr_settings_offer(Settings *settings, const char *name, double value, bool *changes_work,

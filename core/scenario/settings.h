@@ -35,6 +35,9 @@ const ScenarioKind *thr_settings_kind(const Settings *settings);
 
 double thr_settings_dt(const Settings *settings);
 
+// Whether its kind has a table of agents.
+bool thr_settings_has_agents_file(const Settings *settings);
+
 // The paths that are set; NULL past the last.
 const char *thr_settings_path(const Settings *settings, size_t index);
 

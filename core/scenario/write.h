@@ -4,6 +4,9 @@
 
 #include "scenario/number.h"
 
+#include <math.h>
+#include <string.h>
+
 enum {
     WRITE_BATCH = 128,
     WRITE_LINE_ROOM = 56 * NUMBER_ROOM
@@ -24,6 +27,22 @@ bool thr_write_rows(ThrongWorld *world, RowSource source, FILE *stream, ThrongEr
 static inline char *put_cell(char *out, double origin, double value) {
     *out++ = ',';
     return thr_put_number(out, origin, (float)(value - origin));
+}
+
+// Two such cells, for a place in the world.
+static inline char *put_place_cells(char *out, const ThrongWorld *world, double x, double y) {
+    const ThrongPoint origin = throng_world_def(world)->origin;
+    return put_cell(put_cell(out, origin.x, x), origin.y, y);
+}
+
+// Empty for NaN.
+static inline char *put_optional_cell(char *out, double value) {
+    return isnan(value) ? stpcpy(out, ",") : put_cell(out, 0, value);
+}
+
+static inline char *put_word_cell(char *out, const char *word) {
+    *out++ = ',';
+    return stpcpy(out, word);
 }
 
 static inline char *put_count_cell(char *out, uint64_t count) {

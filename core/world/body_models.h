@@ -15,8 +15,7 @@ static inline bool read_store_positions(const ThrongWorld *world, BodyStore *sto
                                         size_t count, ThrongPoint *positions, ThrongError *error) {
     const uint32_t *rows = thr_store_rows(store, &world->def.allocator, first, count, error);
     for (size_t i = 0; rows && i < count; i++) {
-        positions[i] = (ThrongPoint){world->def.origin.x + store_floats(store, 0)[rows[first + i]],
-                                     world->def.origin.y + store_floats(store, 1)[rows[first + i]]};
+        positions[i] = thr_world_point(world, store_vec2(store, 0, rows[first + i]));
     }
     return rows != NULL;
 }

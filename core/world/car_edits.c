@@ -111,8 +111,7 @@ static bool prepare_batch(CarBatch *batch, ThrongError *error) {
         }
     }
     const uint32_t cars = fleet->store.count + (batch->targets ? 0 : (uint32_t)batch->count);
-    return thr_store_reserve(&fleet->store, &world->def.allocator, cars, error) &&
-           thr_fleet_reserve_records(fleet, cars, error) &&
+    return fleet_reserve(fleet, cars, error) &&
            (batch->berth_count == 0 ||
             (thr_lanes_list(world, error) &&
              thr_lanes_check_berths(world, batch->berths, batch->berth_count, error)));

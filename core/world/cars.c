@@ -7,8 +7,7 @@ ThrongCar thr_car_at(const ThrongWorld *world, uint32_t row) {
     const Fleet *fleet = world->cars;
     const BodyStore *store = &fleet->store;
     const ThrongPoint origin = world->def.origin;
-    const Vec2 heading = {store_floats(store, CAR_HEADING_X)[row],
-                          store_floats(store, CAR_HEADING_Y)[row]};
+    const Vec2 heading = store_vec2(store, CAR_HEADING_X, row);
     const float speed = store_floats(store, CAR_SPEED)[row];
     const uint32_t target = store_ints(store, CAR_TARGET)[row];
     ThrongCar car = {.x = origin.x + store_floats(store, CAR_X)[row],

@@ -85,15 +85,13 @@ static uint64_t checksum_share(const ThrongWorld *world, int worker) {
     return sum;
 }
 
-static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
-    (void)error;
+static void list_state(ThrongWorld *world, StateList *list) {
     Fleet *fleet = world->cars;
     list_store(&fleet->store, list);
     state_list_add(list, &fleet->seconds, 1, sizeof fleet->seconds);
     state_list_add(list, &fleet->moves, 1, sizeof fleet->moves);
     state_list_add(list, fleet->queues, fleet->roads.lane_count, sizeof(LaneQueue));
-    state_list_add(list, NULL, fleet->roads.waypoint_count, 0);
-    return true;
+    state_list_require(list, fleet->roads.waypoint_count);
 }
 
 static void restored(ThrongWorld *world) {

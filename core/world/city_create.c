@@ -1,6 +1,5 @@
 // Making a city: its definition, then its roads, its ground and its agents.
-#include "base/contract.h"
-#include "cars/fleet.h"
+#include "world/cars.h"
 #include "world/city.h"
 
 enum {
@@ -99,23 +98,31 @@ size_t throng_bytes_per_city(const ThrongCityDef *def) {
            def->cars * (throng_bytes_per_car(&def->car_rules) + sizeof(Zone) + sizeof(Box));
 }
 
+typedef struct Towns {
+    const Plan *plan;
+    ThrongPoint corner;
+} Towns;
+
+static ThrongPoint town_junction(const void *context, uint32_t town, uint32_t column,
+                                 uint32_t row) {
+    const Towns *towns = context;
+    const Plan *plan = towns->plan;
+    const Tile first = plan_town_corner(plan, town);
+    const double cell = plan->def->cell_size;
+    return (ThrongPoint){towns->corner.x + (first.x + plan->margin + column * plan->block) * cell,
+                         towns->corner.y + (first.y + plan->margin + row * plan->block) * cell};
+}
+
 static bool lay_roads(ThrongWorld *world, const Plan *plan, ThrongError *error) {
     const ThrongCityDef *def = plan->def;
-    ThrongRoadSummary *summary = &world->city->facts.roads;
+    ThrongCitySummary *facts = &world->city->facts;
     if (def->map) {
-        return throng_world_set_roads(world, &def->map->roads, summary, error);
+        return throng_world_set_roads(world, &def->map->roads, &facts->roads, error);
     }
-    ThrongRoadMap roads;
-    Block block = {0};
-    const bool set = thr_plan_town_roads(plan, &world->def, &roads, &block, error) &&
-                     throng_world_set_roads(world, &roads, summary, error);
-    thr_block_release(&block);
-    // A town's four corners are mere bends.
-    return set && (summary->junctions + 4 * (size_t)plan->towns >= roads.node_count ||
-                   THR_REFUSE(error,
-                              "blocks of %g m leave no room for these cars between the junctions; "
-                              "raise block_length",
-                              def->block_length));
+    const Towns towns = {plan, facts->tile_corner};
+    const StreetGrids grids = {plan->towns, plan->junctions_across, def->block_length,
+                               town_junction, &towns};
+    return thr_world_set_street_grids(world, grids, &facts->roads, error);
 }
 
 static bool lay_ground(ThrongWorld *world, const Plan *plan, ThrongError *error) {

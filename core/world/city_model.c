@@ -210,11 +210,9 @@ static uint64_t checksum_share(const ThrongWorld *world, int worker) {
 }
 
 // A pack whose walker is gone keeps hunting where that was last seen.
-static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
-    (void)error;
+static void list_state(ThrongWorld *world, StateList *list) {
     const Quarry quarry = world->ghosts ? world->ghosts->quarry : (Quarry){0};
     state_list_add(list, quarry.runners, quarry.count, sizeof(Body));
-    return true;
 }
 
 static void restored(ThrongWorld *world) {

@@ -115,11 +115,8 @@ static bool add_walkers(const Census *census, bool hunted) {
     const uint32_t count = (uint32_t)own + others.end - others.begin;
     const double most_side = floor(def->cell_size / (2 * (double)census->world->def.crowd.radius));
     const uint32_t side = (uint32_t)ceil(sqrt((double)count / census->spot_count));
-    if (most_side < 1) {
-        return THR_REFUSE(census->error,
-                          "a cell of %g m is narrower than a walker of radius %g; raise cell_size "
-                          "or lower the radius",
-                          def->cell_size, (double)census->world->def.crowd.radius);
+    if (!thr_check_cell_size(def->cell_size, census->world->def.crowd.radius, census->error)) {
+        return false;
     }
     if (side > most_side) {
         return THR_REFUSE(census->error,
@@ -209,8 +206,7 @@ static bool hunt_walkers(Census *census) {
             plan_town_corner(census->plan, lair_at(haunt, pack)->base / haunt->mazes.area);
         quarry.corners[pack] = tile_point(&world->terrain.map, town.x, town.y);
         quarry.runners[pack] =
-            (Body){{store_floats(store, WALKER_X)[pack], store_floats(store, WALKER_Y)[pack]},
-                   {store_floats(store, WALKER_VX)[pack], store_floats(store, WALKER_VY)[pack]}};
+            (Body){store_vec2(store, WALKER_X, pack), store_vec2(store, WALKER_VX, pack)};
     }
     thr_haunt_hunt_walkers(haunt, quarry);
     thr_world_number_anew(census->world, THRONG_KIND_MOVER, haunt->movers);

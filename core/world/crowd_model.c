@@ -98,8 +98,7 @@ static uint64_t checksum_share(const ThrongWorld *world, int worker) {
     return sum;
 }
 
-static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
-    (void)error;
+static void list_state(ThrongWorld *world, StateList *list) {
     Crowd *crowd = &world->crowd;
     list_store(&crowd->store, list);
     float *const measures[] = {&crowd->row_height, &crowd->least_radius, &crowd->largest_radius,
@@ -113,7 +112,6 @@ static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) 
     state_list_add(list, (void *)&patience->backing, 1, sizeof patience->backing);
     state_list_add_varying(list, patience->landmarks.data, ids, sizeof(Landmark));
     state_list_add_varying(list, patience->retreats.data, ids, sizeof(Retreat));
-    return true;
 }
 
 static void restored(ThrongWorld *world) {

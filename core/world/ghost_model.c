@@ -67,8 +67,7 @@ static uint64_t checksum_share(const ThrongWorld *world, int worker) {
     return sum;
 }
 
-static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
-    (void)error;
+static void list_state(ThrongWorld *world, StateList *list) {
     Haunt *haunt = world->ghosts;
     const Mazes *mazes = &haunt->mazes;
     state_list_add_varying(list, haunt->blocks, block_count(haunt->rows), sizeof(RowBlock));
@@ -78,13 +77,11 @@ static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) 
     state_list_add(list, &haunt->packs, 1, sizeof haunt->packs);
     state_list_add(list, &haunt->longest_pack, 1, sizeof haunt->longest_pack);
     state_list_add(list, &world->pack_room, 1, sizeof world->pack_room);
-    const uint32_t counts[] = {mazes->width, mazes->height, mazes->first_lair[mazes->count]};
-    for (size_t i = 0; i < THR_COUNT(counts); i++) {
-        state_list_add(list, NULL, counts[i], 0);
-    }
     // Places index the tiles, so those of another maze must never be taken for this one's.
-    state_list_add(list, NULL, mazes->fingerprint, 0);
-    return true;
+    state_list_require(list, mazes->fingerprint);
+    state_list_require(list, mazes->width);
+    state_list_require(list, mazes->height);
+    state_list_require(list, mazes->first_lair[mazes->count]);
 }
 
 static void restored(ThrongWorld *world) {

@@ -26,8 +26,8 @@ bool throng_world_has(const ThrongWorld *world, ThrongHandle handle) {
            throng_world_handle(world, handle.kind, handle.id).generation == handle.generation;
 }
 
-bool thr_world_check_handle(const ThrongWorld *world, ThrongHandle handle, ThrongKind kind,
-                            ThrongError *error) {
+static bool check_handle(const ThrongWorld *world, ThrongHandle handle, ThrongKind kind,
+                         ThrongError *error) {
     if (handle.kind == kind && throng_world_has(world, handle)) {
         return true;
     }
@@ -56,7 +56,7 @@ bool thr_world_check_batch(const ThrongWorld *world, const ThrongHandle *handles
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!thr_world_check_handle(world, handles[i], kind, error)) {
+        if (!check_handle(world, handles[i], kind, error)) {
             return thr_fail_item(error, i);
         }
     }
@@ -72,8 +72,7 @@ BodyStore *thr_world_store(const ThrongWorld *world, ThrongKind kind) {
 
 bool thr_world_find_row(ThrongWorld *world, ThrongHandle handle, ThrongKind kind, uint32_t *row,
                         ThrongError *error) {
-    if (!thr_world_is_at_rest(world, error) ||
-        !thr_world_check_handle(world, handle, kind, error)) {
+    if (!thr_world_is_at_rest(world, error) || !check_handle(world, handle, kind, error)) {
         return false;
     }
     BodyStore *store = thr_world_store(world, kind);
@@ -165,8 +164,7 @@ bool throng_world_remove(ThrongWorld *world, const ThrongHandle *handles, size_t
     }
     size_t good = 0;
     uint32_t kinds = 0;
-    while (good < count &&
-           thr_world_check_handle(world, handles[good], handles[good].kind, error) &&
+    while (good < count && check_handle(world, handles[good], handles[good].kind, error) &&
            thr_world_pick(world, handles[good], error)) {
         kinds |= THRONG_KIND_BIT(handles[good++].kind);
     }

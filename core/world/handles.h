@@ -5,11 +5,8 @@
 #include "base/contract.h"
 #include "world/world.h"
 
-// Refuses a handle that is zeroed, stale, of another world or not of `kind`.
-bool thr_world_check_handle(const ThrongWorld *world, ThrongHandle handle, ThrongKind kind,
-                            ThrongError *error);
-
-// The same for a batch, and that the world and both arrays are there.
+// Refuses a handle that is zeroed, stale, of another world or not of `kind`, and a world or an
+// array that is not there.
 bool thr_world_check_batch(const ThrongWorld *world, const ThrongHandle *handles, size_t count,
                            ThrongKind kind, const void *items, ThrongError *error);
 

@@ -68,10 +68,6 @@ bool thr_lanes_list(ThrongWorld *world, ThrongError *error) {
     return thr_store_index(&fleet->store, &world->def.allocator, error);
 }
 
-static Vec2 position_of(const BodyStore *store, uint32_t row) {
-    return (Vec2){store_floats(store, CAR_X)[row], store_floats(store, CAR_Y)[row]};
-}
-
 // How far a listed car is from the lane's stop line: infinitely while it is still on its way in,
 // and less than nothing once it is in the junction beyond.
 static float to_line_of(const Fleet *fleet, uint32_t link, uint32_t row) {
@@ -79,7 +75,7 @@ static float to_line_of(const Fleet *fleet, uint32_t link, uint32_t row) {
     if (!is_leaving(link) && fleet->store.columns[TRAFFIC_FROM][row] < FROM_ASKING) {
         return INFINITY;
     }
-    const Vec2 ahead = vec2_sub(target->at, position_of(&fleet->store, row));
+    const Vec2 ahead = vec2_sub(target->at, store_vec2(&fleet->store, CAR_X, row));
     return target->flags & WAYPOINT_IN_TURN ? -INFINITY
                                             : vec2_dot(ahead, target->direction) + target->to_end;
 }
@@ -164,7 +160,7 @@ static const char *fault_of(ThrongWorld *world, const Berth *berth, uint32_t joi
         const uint32_t row = thr_store_row_of(&fleet->store, id_of(link));
         queued += !is_leaving(link);
         // One that has its turn already would not stop for a newcomer in front of it.
-        crowded |= vec2_length(vec2_sub(position_of(&fleet->store, row), position)) < clear ||
+        crowded |= vec2_length(vec2_sub(store_vec2(&fleet->store, CAR_X, row), position)) < clear ||
                    (is_leaving(link) && to_line_of(fleet, link, row) > berth->to_line);
     }
     if (crowded) {

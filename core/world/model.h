@@ -5,13 +5,11 @@
 #include "base/random.h"
 #include "throng/world.h"
 
-// Memory that a snapshot keeps. Two worlds fit each other where all of their counts and sizes
-// match, so one with no data and a size of 0 just has its count compared.
+// Memory that a snapshot keeps.
 typedef struct StateArray {
     void *data;
     uint32_t count;
     size_t element_size;
-    bool varies; // with the world's Extent, and so need not match
 } StateArray;
 
 enum {
@@ -22,16 +20,25 @@ enum {
 typedef struct StateList {
     StateArray arrays[WORLD_MOST_ARRAYS];
     int count;
+    uint64_t shape; // a hash that is the same for worlds that can take each other's state
 } StateList;
 
-static inline void state_list_add(StateList *list, void *data, uint32_t count,
-                                  size_t element_size) {
+// Only a world that gives the same value here can take the state.
+static inline void state_list_require(StateList *list, uint64_t value) {
+    list->shape = thr_hash_more(list->shape, value);
+}
+
+// An array whose size follows the world's Extent, and so need not match.
+static inline void state_list_add_varying(StateList *list, void *data, uint32_t count,
+                                          size_t element_size) {
+    state_list_require(list, 0);
     list->arrays[list->count++] = (StateArray){data, count, element_size};
 }
 
-static inline void state_list_add_varying(StateList *list, void *data, uint32_t count,
-                                          size_t element_size) {
-    list->arrays[list->count++] = (StateArray){data, count, element_size, true};
+static inline void state_list_add(StateList *list, void *data, uint32_t count,
+                                  size_t element_size) {
+    state_list_require(list, (uint64_t)element_size << 32 | count);
+    list->arrays[list->count++] = (StateArray){data, count, element_size};
 }
 
 typedef struct Model {
@@ -45,7 +52,7 @@ typedef struct Model {
     void (*step)(ThrongWorld *world, float dt);
     // The sum of a hash of each agent in the worker's share.
     uint64_t (*checksum_share)(const ThrongWorld *world, int worker);
-    bool (*list_state)(ThrongWorld *world, StateList *list, ThrongError *error);
+    void (*list_state)(ThrongWorld *world, StateList *list);
     // After its state was overwritten: it drops what it derived from that, and zeroes its totals.
     void (*restored)(ThrongWorld *world);
     // Writes at most a third of THRONG_MOST_FIGURES, and returns how many.

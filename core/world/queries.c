@@ -104,8 +104,7 @@ static bool find_centre(ThrongWorld *world, const ThrongNeighborQuery *query, Ve
     if (!thr_world_find_row(world, agent, kind, &row, error)) {
         return false;
     }
-    const BodyStore *store = thr_world_store(world, kind);
-    *centre = (Vec2){store_floats(store, 0)[row], store_floats(store, 1)[row]};
+    *centre = store_vec2(thr_world_store(world, kind), 0, row);
     return true;
 }
 

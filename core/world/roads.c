@@ -2,6 +2,8 @@
 #include "world/cars.h"
 
 #define MOST_SPEED_LIMIT 200.0
+#define GRID_SPEED_LIMIT (50 / 3.6F)
+
 enum {
     MOST_ROADS = 200000000
 };
@@ -85,22 +87,60 @@ bool throng_world_set_roads(ThrongWorld *world, const ThrongRoadMap *map,
     return true;
 }
 
-bool throng_world_fill_roads(ThrongWorld *world, ThrongError *error) {
-    Fleet *fleet = fleet_of(world, THRONG_DRIVER_TRAFFIC, error);
-    if (!fleet) {
+bool thr_world_set_street_grids(ThrongWorld *world, StreetGrids grids, ThrongRoadSummary *summary,
+                                ThrongError *error) {
+    const uint32_t across = grids.across, each = across * across;
+    const size_t count = (size_t)grids.count * each;
+    Block block = {0};
+    if (!thr_block_allocate(&block, &world->def.allocator,
+                            count * (sizeof(ThrongPoint) + 2 * sizeof(ThrongRoad)), "the roads",
+                            error)) {
         return false;
     }
+    ThrongPoint *nodes = block.data;
+    ThrongRoad *streets = (ThrongRoad *)(nodes + count);
+    ThrongRoadMap map = {nodes, count, streets, 0};
+    for (uint32_t node = 0; node < count; node++) {
+        const uint32_t column = node % across, row = node % each / across;
+        nodes[node] = grids.junction(grids.context, node / each, column, row);
+        if (column > 0) {
+            streets[map.road_count++] = (ThrongRoad){node - 1, node, GRID_SPEED_LIMIT};
+        }
+        if (row > 0) {
+            streets[map.road_count++] = (ThrongRoad){node - across, node, GRID_SPEED_LIMIT};
+        }
+    }
+    const bool set = throng_world_set_roads(world, &map, summary, error);
+    thr_block_release(&block);
+    // A grid's four corners are mere bends.
+    return set && (summary->junctions + 4 * (size_t)grids.count >= count ||
+                   THR_REFUSE(error,
+                              "blocks of %g m leave no room for these cars between the junctions; "
+                              "raise block_length",
+                              grids.block_length));
+}
+
+bool thr_world_fill_roads(ThrongWorld *world, uint32_t cars, ThrongError *error) {
+    Fleet *fleet = world->cars;
     if (!fleet->queues || world->rosters[THRONG_KIND_CAR].state.ids > 0) {
         return THR_REFUSE(error,
                           "roads are filled once, after they are set and before any other car");
     }
-    if (world->car_capacity > fleet->roads.room) {
+    if (cars > fleet->roads.room) {
         return THR_REFUSE(error,
-                          "%u cars are more than the roads hold: at most %llu fit; use fewer",
-                          world->car_capacity, (unsigned long long)fleet->roads.room);
+                          "%u cars are more than the roads hold: at most %llu fit; use fewer", cars,
+                          (unsigned long long)fleet->roads.room);
     }
-    thr_fleet_fill_roads(fleet, world->car_capacity);
+    if (!fleet_reserve(fleet, cars, error)) {
+        return false;
+    }
+    thr_fleet_fill_roads(fleet, cars);
     thr_world_number_anew(world, THRONG_KIND_CAR, fleet->store.count);
     world->lanes.current = false;
     return true;
+}
+
+bool throng_world_fill_roads(ThrongWorld *world, ThrongError *error) {
+    return fleet_of(world, THRONG_DRIVER_TRAFFIC, error) &&
+           thr_world_fill_roads(world, world->car_capacity, error);
 }

@@ -49,10 +49,6 @@ uint32_t thr_world_route_for(const ThrongWorld *world, Vec2 goal) {
     return world->terrain.routes.current ? word_toward(&world->terrain, goal) : ROUTE_OWN;
 }
 
-static Vec2 point_in(const BodyStore *store, int x_column, int y_column, uint32_t row) {
-    return (Vec2){store_floats(store, x_column)[row], store_floats(store, y_column)[row]};
-}
-
 void thr_world_keep_route(const ThrongWorld *world, uint32_t row, uint32_t words[WALKER_COLUMNS]) {
     const BodyStore *store = &world->crowd.store;
     const uint32_t *route = store_ints(store, WALKER_ROUTE);
@@ -63,8 +59,8 @@ void thr_world_keep_route(const ThrongWorld *world, uint32_t row, uint32_t words
     }
     float values[WALKER_COLUMNS];
     memcpy(values, words, sizeof values);
-    const Vec2 move = vec2_sub((Vec2){values[WALKER_X], values[WALKER_Y]},
-                               point_in(store, WALKER_X, WALKER_Y, row));
+    const Vec2 move =
+        vec2_sub((Vec2){values[WALKER_X], values[WALKER_Y]}, store_vec2(store, WALKER_X, row));
     const double cell = world->terrain.map.cell_size;
     words[WALKER_ROUTE] = vec2_dot(move, move) <= cell * cell ? route[row] : ROUTE_OWN;
 }
@@ -88,8 +84,7 @@ void thr_world_share_goals(ThrongWorld *world) {
     for (uint32_t row = 0; route && row < store->count; row++) {
         Tile tile;
         if (route[row] != THR_NO_ROUTE &&
-            thr_open_tile_at(&world->terrain.map,
-                             point_in(store, WALKER_GOAL_X, WALKER_GOAL_Y, row), &tile)) {
+            thr_open_tile_at(&world->terrain.map, store_vec2(store, WALKER_GOAL_X, row), &tile)) {
             mark_destination(world, tile);
         }
     }
@@ -110,8 +105,8 @@ static void assign_routes(void *context, int worker) {
     bool any_own = false;
     for (uint32_t row = rows.begin; route && row < rows.end; row++) {
         if (route[row] != THR_NO_ROUTE) {
-            const uint32_t word = word_toward(&routing->world->terrain,
-                                              point_in(store, WALKER_GOAL_X, WALKER_GOAL_Y, row));
+            const uint32_t word =
+                word_toward(&routing->world->terrain, store_vec2(store, WALKER_GOAL_X, row));
             route[row] = word == ROUTE_OWN && route_is_own(route[row]) ? route[row] : word;
             any_own |= word == ROUTE_OWN;
         }
@@ -134,10 +129,10 @@ static void plan_own_routes(void *context, int worker) {
          (first = atomic_fetch_add(&routing->next_row, BATCH)) < store->count;) {
         for (uint32_t row = first; row < thr_min_u32(first + BATCH, store->count); row++) {
             if (route[row] == ROUTE_OWN) {
-                route[row] = thr_own_route_steer(
-                    &routing->world->terrain.routes, worker, store_ints(store, WALKER_ID)[row],
-                    ROUTE_OWN, point_in(store, WALKER_X, WALKER_Y, row),
-                    point_in(store, WALKER_GOAL_X, WALKER_GOAL_Y, row));
+                route[row] = thr_own_route_steer(&routing->world->terrain.routes, worker,
+                                                 store_ints(store, WALKER_ID)[row], ROUTE_OWN,
+                                                 store_vec2(store, WALKER_X, row),
+                                                 store_vec2(store, WALKER_GOAL_X, row));
             }
         }
     }

@@ -33,12 +33,8 @@ static void offer(const Tour *tour, ThrongShape shape) {
 
 static void offer_local(const Tour *tour, ThrongShapeKind kind, Vec2 from, Vec2 to, float radius,
                         int32_t level) {
-    const ThrongPoint origin = tour->world->def.origin;
-    offer(tour, (ThrongShape){kind,
-                              {origin.x + from.x, origin.y + from.y},
-                              {origin.x + to.x, origin.y + to.y},
-                              radius,
-                              level});
+    offer(tour, (ThrongShape){kind, thr_world_point(tour->world, from),
+                              thr_world_point(tour->world, to), radius, level});
 }
 
 static ThrongPoint tiling_point(Tiling tiling, double x, double y) {

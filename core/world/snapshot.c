@@ -2,7 +2,7 @@
 #include "world/extent.h"
 
 struct ThrongSnapshot {
-    uint64_t setting, wall_edition;
+    uint64_t wall_edition;
     Extent extent;
     StateList state;
     Tile *destinations; // in the order of their routes
@@ -15,9 +15,10 @@ enum {
     WALLS_ARRAY // the first of a world's
 };
 
-static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) {
+static void list_state(ThrongWorld *world, StateList *list) {
     const Walls *walls = &world->terrain.walls;
     list->count = 0;
+    list->shape = world->setting;
     state_list_add_varying(list, walls->segments, walls->count, sizeof(Wall));
     state_list_add(list, &world->step_number, 1, sizeof world->step_number);
     state_list_add(list, &world->unspent, 1, sizeof world->unspent);
@@ -30,11 +31,12 @@ static bool list_state(ThrongWorld *world, StateList *list, ThrongError *error) 
                                state.listed ? roster_pages(state.ids) : 0, sizeof(uint32_t));
     }
     // Any world can gain walkers, so theirs is listed whether or not it has had some.
-    bool listed = thr_crowd_model.list_state(world, list, error);
-    for (const Model *const *model = world->models; listed && *model; model++) {
-        listed = *model == &thr_crowd_model || (*model)->list_state(world, list, error);
+    thr_crowd_model.list_state(world, list);
+    for (const Model *const *model = world->models; *model; model++) {
+        if (*model != &thr_crowd_model) {
+            (*model)->list_state(world, list);
+        }
     }
-    return listed;
 }
 
 typedef struct StateCopy {
@@ -65,18 +67,17 @@ static void lay_out(Slab *slab, void *owner) {
 }
 
 ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error) {
-    StateList state;
     Block block = {0};
     if (!thr_world_is_at_rest(world, error) || !thr_world_route_walkers(world, error) ||
-        !list_state(world, &state, error) ||
         !thr_block_allocate(&block, &world->def.allocator, sizeof(ThrongSnapshot), "a snapshot",
                             error)) {
         return NULL;
     }
+    StateList state;
+    list_state(world, &state);
     const Routes *routes = &world->terrain.routes;
     ThrongSnapshot *snapshot = block.data;
-    *snapshot = (ThrongSnapshot){.setting = world->setting,
-                                 .wall_edition = world->terrain.walls.edition,
+    *snapshot = (ThrongSnapshot){.wall_edition = world->terrain.walls.edition,
                                  .extent = thr_world_extent(world),
                                  .state = state,
                                  .destination_count = routes->count,
@@ -93,15 +94,6 @@ ThrongSnapshot *throng_world_snapshot(ThrongWorld *world, ThrongError *error) {
     StateCopy copy = {&state, &snapshot->state, 0, world->def.threads};
     thr_team_run_one(thr_team_of(&world->def), copy_share, &copy);
     return snapshot;
-}
-
-static bool fits(const StateList *state, const StateList *kept) {
-    bool same = state->count == kept->count;
-    for (int i = 0; same && i < state->count; i++) {
-        const StateArray *a = &state->arrays[i], *b = &kept->arrays[i];
-        same = a->varies ? b->varies : a->count == b->count && a->element_size == b->element_size;
-    }
-    return same;
 }
 
 // A walker on tour draws from the destinations, so they are state, though the map holds them.
@@ -127,12 +119,12 @@ static void restore_destinations(ThrongWorld *world, const ThrongSnapshot *snaps
 }
 
 bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, ThrongError *error) {
-    StateList state;
-    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN(snapshot, error) ||
-        !list_state(world, &state, error)) {
+    if (!thr_world_is_at_rest(world, error) || !THR_GIVEN(snapshot, error)) {
         return false;
     }
-    if (world->setting != snapshot->setting || !fits(&state, &snapshot->state)) {
+    StateList state;
+    list_state(world, &state);
+    if (state.shape != snapshot->state.shape) {
         return THR_REFUSE(error, "the snapshot is of a world with another origin, map, roads, "
                                  "tracks, mazes or usual walker");
     }
@@ -142,7 +134,7 @@ bool throng_world_restore(ThrongWorld *world, const ThrongSnapshot *snapshot, Th
     if (!thr_world_take_extent(world, &snapshot->extent, error)) {
         return false;
     }
-    (void)list_state(world, &state, error);
+    list_state(world, &state);
     StateCopy copy = {&snapshot->state, &state, WALLS_ARRAY + same_walls, world->def.threads};
     thr_team_run_one(thr_team_of(&world->def), copy_share, &copy);
     walls->indexed = walls->indexed && same_walls;

@@ -103,7 +103,6 @@ void throng_world_destroy(ThrongWorld *world) {
     thr_routes_destroy(&world->terrain.routes);
     thr_tile_map_destroy(&world->terrain.map);
     thr_walls_destroy(&world->terrain.walls);
-
     thr_block_release(&world->block);
 }
 

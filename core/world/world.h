@@ -90,12 +90,25 @@ bool thr_world_outline_map(ThrongWorld *world, ThrongError *error);
 bool thr_world_place(const ThrongWorld *world, const char *what, double x, double y, Vec2 *local,
                      ThrongError *error);
 
+// The reverse.
+static inline ThrongPoint thr_world_point(const ThrongWorld *world, Vec2 local) {
+    return (ThrongPoint){world->def.origin.x + local.x, world->def.origin.y + local.y};
+}
+
+// A row's values in a column of x and in the next.
+static inline Vec2 store_vec2(const BodyStore *store, int x_column, uint32_t row) {
+    return (Vec2){store_floats(store, x_column)[row], store_floats(store, x_column + 1)[row]};
+}
+
 // The walls, and the walkers as their last sort left them.
 RayScene thr_world_scene(const ThrongWorld *world);
 
 // The open tile under a place, in a world with a map.
 bool thr_world_tile(const ThrongWorld *world, const char *what, double x, double y, Tile *tile,
                     ThrongError *error);
+
+// Refuses a map's cells where they are narrower than a walker.
+bool thr_check_cell_size(double cell_size, float radius, ThrongError *error);
 
 // Builds the routes if there are new goals, and gives each walker its own.
 bool thr_world_route_walkers(ThrongWorld *world, ThrongError *error);

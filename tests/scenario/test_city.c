@@ -1,5 +1,6 @@
 // The city: who meets whom, that nobody is hurt or held up, and that its state is whole.
 #include "cars/fleet.h"
+#include "support/cars.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/worlds.h"
@@ -23,13 +24,6 @@ static ThrongCitySummary summary_after(const char *settings, int steps) {
     const ThrongCitySummary summary = summary_of(world);
     throng_world_destroy(world);
     return summary;
-}
-
-static ThrongCar car_of(ThrongWorld *world, size_t id) {
-    ThrongCar car;
-    ThrongError error;
-    CHECK_OK(throng_world_read_cars(world, id, 1, &car, &error), error);
-    return car;
 }
 
 // Every walker against every car, from the public state alone.

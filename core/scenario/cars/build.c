@@ -20,21 +20,12 @@ bool thr_build_check_cars(const Build *build, size_t map_bytes) {
     return thr_build_check_memory(build, throng_bytes_per_car(&def) + map_bytes);
 }
 
-bool thr_build_centred_area(Build *build, double width, double height) {
-    build->area = (Area){{-width / 2, -height / 2}, {width / 2, height / 2}};
-    return fmax(width, height) <= 2 * THRONG_MAX_EXTENT ||
-           THR_REFUSE(build->error,
-                      "%zu cars at this density span %g km, and a world at most %g; use fewer, or "
-                      "pack them closer",
-                      build->count, fmax(width, height) / 1000, THRONG_MAX_EXTENT / 500);
-}
-
-bool thr_build_car_world(Build *build) {
+bool thr_build_car_world(Build *build, size_t room) {
     ThrongWorldDef world = thr_build_world_def(build);
     world.crowd.avoidance = build->settings->cars.avoidance;
     const ThrongCarsDef cars = def_for_host(build);
     build->world = throng_world_create(&world, build->error);
-    return build->world && throng_world_use_cars(build->world, &cars, build->count, build->error) &&
+    return build->world && throng_world_use_cars(build->world, &cars, room, build->error) &&
            thr_build_add_walls(build);
 }
 

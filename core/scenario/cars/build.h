@@ -10,11 +10,8 @@ ThrongCarsDef thr_settings_cars_def(const Settings *settings);
 // Refuses a count whose cars, with `map_bytes` more for each, cannot fit the memory.
 bool thr_build_check_cars(const Build *build, size_t map_bytes);
 
-// Centres build->area on zero, or refuses one that is too wide.
-bool thr_build_centred_area(Build *build, double width, double height);
-
-// Makes build->world about build->area, with room for build->count cars and the walls_file's walls.
-bool thr_build_car_world(Build *build);
+// Makes build->world about build->area, with room for so many cars, and the walls_file's walls.
+bool thr_build_car_world(Build *build, size_t room);
 
 // Three cells of a dump: how far, on what layer, and which.
 char *thr_put_hit_cells(char *out, ThrongHit hit);

@@ -154,8 +154,9 @@ bool thr_build_circuits(Build *build) {
     const size_t across = (size_t)ceil(sqrt((double)circuits * CELL_HEIGHT / CELL_WIDTH)),
                  up = (circuits + across - 1) / across;
     if (!thr_build_check_cars(build, MAP_BYTES_PER_CIRCUIT / field) ||
-        !thr_build_centred_area(build, (double)across * CELL_WIDTH, (double)up * CELL_HEIGHT) ||
-        !thr_build_car_world(build)) {
+        !thr_build_centred_area(build, "cars", (double)across * CELL_WIDTH,
+                                (double)up * CELL_HEIGHT) ||
+        !thr_build_car_world(build, build->count)) {
         return false;
     }
     for (uint32_t track = 0; track < circuits; track++) {

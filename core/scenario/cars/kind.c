@@ -50,11 +50,7 @@ static const Key KEYS[] = {
     {"max_neighbors", FIELD(cars.def.avoidance.max_neighbors), VALUE_INT,
      .max = THRONG_MAX_NEIGHBORS},
     {"time_horizon", FIELD(cars.def.avoidance.time_horizon), VALUE_FLOAT},
-    {"radius_expansion", FIELD(cars.avoidance.radius_expansion), VALUE_FLOAT},
-    {"height_margin", FIELD(cars.avoidance.height_margin), VALUE_FLOAT},
-    {"lock_after_avoid", FIELD(cars.avoidance.lock_after_avoid), VALUE_FLOAT},
-    {"lock_after_clean", FIELD(cars.avoidance.lock_after_clean), VALUE_FLOAT},
-    {"time_to_live", FIELD(cars.avoidance.time_to_live), VALUE_FLOAT},
+    AVOIDANCE_KEYS(cars.avoidance),
 };
 
 static void set_defaults(Settings *settings) {
@@ -75,10 +71,6 @@ static double usual_dt(const Settings *settings) {
     return thr_settings_cars_def(settings).driver == THRONG_DRIVER_RACER ? 0.02 : 0.1;
 }
 
-static bool has_agents_file(const Settings *settings) {
-    return *settings->cars.agents_file;
-}
-
 typedef struct CarBatch {
     ThrongCar cars[WRITE_BATCH];
     ThrongCarSenses senses[WRITE_BATCH];
@@ -92,7 +84,7 @@ static bool read_cars(ThrongWorld *world, size_t first, size_t count, void *rows
 }
 
 char *thr_put_hit_cells(char *out, ThrongHit hit) {
-    out = stpcpy(stpcpy(put_cell(out, 0, hit.distance), ","), throng_layer_name(hit.layer));
+    out = put_word_cell(put_cell(out, 0, hit.distance), throng_layer_name(hit.layer));
     return hit.layer == THRONG_LAYER_NONE ? stpcpy(out, ",") : put_count_cell(out, hit.id);
 }
 
@@ -100,13 +92,12 @@ static char *put_car(char *out, const ThrongWorld *world, const void *rows, size
     const CarBatch *batch = rows;
     const ThrongCar *car = &batch->cars[index];
     const ThrongCarSenses *senses = &batch->senses[index];
-    const ThrongPoint origin = throng_world_def(world)->origin;
-    out = put_cell(put_cell(out, origin.x, car->x), origin.y, car->y);
+    out = put_place_cells(out, world, car->x, car->y);
     out = put_cell(put_cell(out, 0, car->vx), 0, car->vy);
     out = put_cell(put_cell(out, 0, car->heading), 0, car->speed);
     out = put_cell(put_cell(out, 0, senses->pedal), 0, senses->steer);
     out = put_count_cell(out, car->target);
-    out = put_cell(put_cell(out, origin.x, car->target_x), origin.y, car->target_y);
+    out = put_place_cells(out, world, car->target_x, car->target_y);
     out = put_cell(put_count_cell(put_count_cell(out, car->route), car->laps), 0, car->stood);
     for (const ThrongHit *hit = senses->hits; hit < senses->hits + THRONG_CAR_RAYS; hit++) {
         out = thr_put_hit_cells(out, *hit);
@@ -136,7 +127,6 @@ const ScenarioKind thr_cars_kind = {
     .set_defaults = set_defaults,
     .check = check,
     .usual_dt = usual_dt,
-    .has_agents_file = has_agents_file,
     .build = thr_build_cars,
     .write_dump = write_dump,
 };

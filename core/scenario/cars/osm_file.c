@@ -173,9 +173,7 @@ static void start_doctype(void *user, const char *name, const char *system, cons
 }
 
 static bool check_start(const char *path, const char *bytes, size_t size, ThrongError *error) {
-    const char *dot = strrchr(path, '.');
-    if ((dot && strcasecmp(dot, ".pbf") == 0) ||
-        (size >= 15 && memcmp(bytes + 6, "OSMHeader", 9) == 0)) {
+    if (thr_has_extension(path, ".pbf") || (size >= 15 && memcmp(bytes + 6, "OSMHeader", 9) == 0)) {
         return THR_REFUSE(error, "this is the binary PBF form; convert it to XML with: osmium cat "
                                  "FILE.osm.pbf -o FILE.osm");
     }
@@ -183,8 +181,8 @@ static bool check_start(const char *path, const char *bytes, size_t size, Throng
                       memcmp(bytes, "PK\3", 3) == 0)) {
         return THR_REFUSE(error, "it is compressed; unpack it with gunzip, bunzip2 or unzip");
     }
-    return !dot || (strcasecmp(dot, ".map") != 0 && strcasecmp(dot, ".png") != 0) ||
-           THR_REFUSE(error, "cars take an OpenStreetMap .osm, not a %s file", dot);
+    return !(thr_has_extension(path, ".map") || thr_has_extension(path, ".png")) ||
+           THR_REFUSE(error, "cars take an OpenStreetMap .osm, not a %s file", strrchr(path, '.'));
 }
 
 static bool refuse_xml(const OsmReading *reading, const char *path, bool at_end) {

@@ -2,6 +2,7 @@
 #include "base/maths.h"
 #include "scenario/cars/build.h"
 #include "scenario/cars/osm_map.h"
+#include "world/cars.h"
 
 #include <stdlib.h>
 
@@ -202,18 +203,14 @@ static bool make_map(Build *build, OsmMap *osm) {
                       span / 1000, THRONG_MAX_EXTENT / 500);
 }
 
-// With room for no cars first, since how many there are, and may be, follows from the roads.
-static bool survey(Build *build, OsmMap *osm) {
+bool thr_osm_map_lay(Build *build, OsmMap *osm, ThrongWorld *world) {
     ThrongRoadSummary *summary = &osm->summary;
-    const ThrongWorldDef def = thr_build_world_def(build);
-    const ThrongCarsDef cars = thr_settings_cars_def(build->settings);
-    ThrongWorld *world = throng_world_create(&def, build->error);
-    const bool set = world && throng_world_use_cars(world, &cars, 0, build->error) &&
-                     throng_world_set_roads(world, &osm->map.roads, summary, build->error);
-    throng_world_destroy(world);
+    if (!throng_world_set_roads(world, &osm->map.roads, summary, build->error)) {
+        return build_placed(build, THR_FAIL_AT(build->error, "%s", build->settings->map));
+    }
     osm->usual_cars = (size_t)fmin(
         ceil(build->settings->cars.density * summary->lane_length / 1000), (double)summary->room);
-    return set;
+    return true;
 }
 
 void thr_osm_map_note(const Build *build, const OsmMap *osm) {
@@ -248,8 +245,7 @@ bool thr_osm_map_read(Build *build, OsmMap *osm) {
     const char *path = build->settings->map;
     return build_placed(build,
                         thr_osm_read(&osm->file, path, &build->host->allocator, build->error) &&
-                            ((make_map(build, osm) && survey(build, osm)) ||
-                             THR_FAIL_AT(build->error, "%s", path)));
+                            (make_map(build, osm) || THR_FAIL_AT(build->error, "%s", path)));
 }
 
 void thr_osm_map_release(OsmMap *osm) {
@@ -259,7 +255,9 @@ void thr_osm_map_release(OsmMap *osm) {
 
 bool thr_build_osm_roads(Build *build) {
     OsmMap osm = {0};
-    bool built = thr_osm_map_read(build, &osm);
+    // With room for no cars first, since how many there are, and may be, follows from the roads.
+    bool built = thr_osm_map_read(build, &osm) && thr_build_car_world(build, 0) &&
+                 thr_osm_map_lay(build, &osm, build->world);
     build->count = build->count ? build->count : osm.usual_cars;
     built =
         built &&
@@ -268,9 +266,8 @@ bool thr_build_osm_roads(Build *build) {
                                            "%s: %zu cars are more than its roads hold: at most "
                                            "%zu fit; use fewer",
                                            build->settings->map, build->count, osm.summary.room)) &&
-        thr_build_check_cars(build, 0) && thr_build_car_world(build) &&
-        throng_world_set_roads(build->world, &osm.map.roads, &osm.summary, build->error) &&
-        throng_world_fill_roads(build->world, build->error);
+        thr_build_check_cars(build, 0) &&
+        thr_world_fill_roads(build->world, (uint32_t)build->count, build->error);
     if (built) {
         thr_osm_map_note(build, &osm);
     }

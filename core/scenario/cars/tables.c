@@ -87,7 +87,7 @@ bool thr_build_racers_from_tables(Build *build) {
         thr_build_read_agents(build, cars->agents_file, columns, count) &&
         include_rows(build, &track, track.rows) &&
         include_rows(build, &build->agents, build->count) && thr_build_check_cars(build, 0) &&
-        thr_build_car_world(build) && add_track(build, &track);
+        thr_build_car_world(build, build->count) && add_track(build, &track);
     thr_table_release(&track);
     if (built) {
         thr_note_body_weights(build, THR_COUNT(CAR_COLUMNS));

@@ -36,13 +36,12 @@ static bool check_keys(const Build *build) {
 
 // A world has one set of these, for walkers and cars alike.
 static void note_shared_keys(const Build *build) {
-    static const char *const keys[] = {"radius_expansion", "height_margin", "lock_after_avoid",
-                                       "lock_after_clean", "time_to_live"};
+    static const Key keys[] = {AVOIDANCE_KEYS(cars.avoidance)};
     for (size_t i = 0; i < THR_COUNT(keys); i++) {
-        if (thr_settings_given(build->settings, "cars", keys[i])) {
+        if (thr_settings_given(build->settings, "cars", keys[i].name)) {
             thr_build_note(build,
                            "skipping [cars] %s: in a city, that of [crowd] holds for cars too",
-                           keys[i]);
+                           keys[i].name);
         }
     }
 }
@@ -137,10 +136,21 @@ static bool create(Build *build, ThrongCityDef *def) {
             add_walls(build, settings->cars.walls_file));
 }
 
+// In a world of its own: a city is made in one call, for a count that may follow from the roads.
+static bool survey(Build *build, OsmMap *osm) {
+    const ThrongWorldDef def = thr_build_world_def(build);
+    const ThrongCarsDef cars = thr_settings_cars_def(build->settings);
+    ThrongWorld *world = throng_world_create(&def, build->error);
+    const bool laid = world && throng_world_use_cars(world, &cars, 0, build->error) &&
+                      thr_osm_map_lay(build, osm, world);
+    throng_world_destroy(world);
+    return laid;
+}
+
 static bool create_on_map(Build *build, ThrongCityDef *def) {
     const CitySettings *mix = &build->settings->city;
     OsmMap osm = {.file = {.keeps_buildings = true}};
-    bool built = thr_osm_map_read(build, &osm);
+    bool built = thr_osm_map_read(build, &osm) && survey(build, &osm);
     if (built && build->count == 0) {
         const double per_car =
             mix->cars > 0 ? (mix->walkers + mix->cars + mix->ghosts) / mix->cars : AGENTS_PER_CAR;

@@ -1,5 +1,4 @@
 // The dump of a city: walkers, cars, then ghosts, in one table and in metres.
-#include "base/maths.h"
 #include "scenario/cars/build.h"
 #include "scenario/city/build.h"
 #include "scenario/ghosts/build.h"
@@ -66,7 +65,6 @@ static bool read_car(ThrongWorld *world, CityRow *row, ThrongError *error) {
 
 static bool read_ghost(ThrongWorld *world, const ThrongCitySummary *city, CityRow *row,
                        ThrongError *error) {
-    static const Vec2 ways[THRONG_HEADING_COUNT] = {{0, 1}, {1, 0}, {0, -1}, {-1, 0}};
     static const double degrees[THRONG_HEADING_COUNT] = {90, 0, -90, 180};
     ThrongMover mover;
     if (!throng_world_read_movers(world, row->rank, 1, &mover, error) ||
@@ -74,15 +72,15 @@ static bool read_ghost(ThrongWorld *world, const ThrongCitySummary *city, CityRo
         return false;
     }
     name_row(world, THRONG_KIND_MOVER, mover.role == THRONG_RUNNER ? "runner" : "ghost", row);
-    row->vx = ways[mover.heading].x * mover.speed * (float)city->tile_size + 0.0F;
-    row->vy = ways[mover.heading].y * mover.speed * (float)city->tile_size + 0.0F;
+    row->vx = (float)heading_dx((int)mover.heading) * mover.speed * (float)city->tile_size + 0.0F;
+    row->vy = (float)heading_dy((int)mover.heading) * mover.speed * (float)city->tile_size + 0.0F;
     row->has_target = mover.has_target;
     row->target = (ThrongPoint){row->position.x + (mover.target_x - mover.x) * city->tile_size,
                                 row->position.y + (mover.target_y - mover.y) * city->tile_size};
     row->heading = degrees[mover.heading];
     row->pack = mover.pack;
     row->role = thr_role_names[mover.role];
-    row->state = mover.role == THRONG_RUNNER ? "" : thr_state_names[mover.state];
+    row->state = state_name_of(&mover);
     return true;
 }
 
@@ -115,20 +113,18 @@ static bool read_rows(ThrongWorld *world, size_t first, size_t count, void *batc
 
 static char *put_row(char *out, const ThrongWorld *world, const void *batch, size_t index) {
     const CityRow *row = (const CityRow *)batch + index;
-    const ThrongPoint origin = throng_world_def(world)->origin;
-    out = put_cell(put_cell(out, origin.x, row->position.x), origin.y, row->position.y);
+    out = put_place_cells(out, world, row->position.x, row->position.y);
     out = put_cell(put_cell(out, 0, row->vx), 0, row->vy);
-    out = put_count_cell(stpcpy(stpcpy(out, ","), row->kind), row->kind_id);
-    out = row->has_target
-              ? put_cell(put_cell(out, origin.x, row->target.x), origin.y, row->target.y)
-              : stpcpy(out, ",,");
-    out = isnan(row->heading) ? stpcpy(out, ",") : put_cell(out, 0, row->heading);
+    out = put_count_cell(put_word_cell(out, row->kind), row->kind_id);
+    out = row->has_target ? put_place_cells(out, world, row->target.x, row->target.y)
+                          : stpcpy(out, ",,");
+    out = put_optional_cell(out, row->heading);
     if (isnan(row->pedal)) {
         out = stpcpy(out, ",,,,,");
     } else {
         out = thr_put_hit_cells(put_cell(put_cell(out, 0, row->pedal), 0, row->steer), row->sight);
     }
-    out = stpcpy(stpcpy(stpcpy(stpcpy(out, ","), row->role), ","), row->state);
+    out = put_word_cell(put_word_cell(out, row->role), row->state);
     return row->pack == SIZE_MAX ? stpcpy(out, ",") : put_count_cell(out, row->pack);
 }
 

@@ -27,11 +27,6 @@ static double usual_dt(const Settings *settings) {
     return thr_crowd_kind.usual_dt(settings);
 }
 
-static bool has_agents_file(const Settings *settings) {
-    (void)settings;
-    return false;
-}
-
 const ScenarioKind thr_city_kind = {
     .name = "city",
     .model = &thr_city_model,
@@ -41,7 +36,6 @@ const ScenarioKind thr_city_kind = {
     .set_defaults = set_defaults,
     .check = check,
     .usual_dt = usual_dt,
-    .has_agents_file = has_agents_file,
     .build = thr_build_city,
     .write_dump = thr_write_city_dump,
 };

@@ -30,9 +30,6 @@ static inline double build_density(const Build *build, double otherwise) {
     return isnan(build->settings->crowd.density) ? otherwise : build->settings->crowd.density;
 }
 
-// Refuses cells that are narrower than a walker.
-bool thr_check_cells_fit(const Build *build);
-
 // Draws a map of separate districts for build->count walkers.
 bool thr_generate_districts(Build *build, double density);
 

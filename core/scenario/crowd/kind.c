@@ -33,11 +33,7 @@ static const Key KEYS[] = {
     {"wander_range", FIELD(crowd.def.wander_range), VALUE_FLOAT},
     {"avoidance", FIELD(crowd.def.avoidance.enabled), VALUE_SWITCH},
     {"replica", FIELD(crowd.def.avoidance.replica), VALUE_SWITCH},
-    {"radius_expansion", FIELD(crowd.def.avoidance.radius_expansion), VALUE_FLOAT},
-    {"height_margin", FIELD(crowd.def.avoidance.height_margin), VALUE_FLOAT},
-    {"lock_after_avoid", FIELD(crowd.def.avoidance.lock_after_avoid), VALUE_FLOAT},
-    {"lock_after_clean", FIELD(crowd.def.avoidance.lock_after_clean), VALUE_FLOAT},
-    {"time_to_live", FIELD(crowd.def.avoidance.time_to_live), VALUE_FLOAT},
+    AVOIDANCE_KEYS(crowd.def.avoidance),
     {"mixed_controls", FIELD(crowd.mixed_controls), VALUE_SWITCH},
 };
 
@@ -55,10 +51,6 @@ static bool check(const Settings *settings, ThrongError *error) {
 static double usual_dt(const Settings *settings) {
     (void)settings;
     return 0.1;
-}
-
-static bool has_agents_file(const Settings *settings) {
-    return *settings->crowd.agents_file;
 }
 
 // Columns that would be empty throughout are left out.
@@ -83,15 +75,13 @@ static bool read_walkers(ThrongWorld *world, size_t first, size_t count, void *b
 static char *put_walker(char *out, const ThrongWorld *world, const void *batch, size_t index) {
     const WalkerBatch *rows = batch;
     const ThrongWalker *walker = &rows->walkers[index];
-    const ThrongPoint origin = world->def.origin;
-    out = put_cell(put_cell(out, origin.x, walker->x), origin.y, walker->y);
+    out = put_place_cells(out, world, walker->x, walker->y);
     out = put_cell(put_cell(out, 0, walker->vx), 0, walker->vy);
-    out = put_cell(put_cell(out, origin.x, walker->goal_x), origin.y, walker->goal_y);
+    out = put_place_cells(out, world, walker->goal_x, walker->goal_y);
     out = put_cell(put_cell(out, 0, walker->radius), 0, walker->speed);
     out = put_cell(put_cell(out, 0, walker->max_speed), 0, walker->sidestep);
     if (world->terrain.dumps_route_lengths) {
-        const double length = rows->route_lengths[index];
-        out = isnan(length) ? stpcpy(out, ",") : put_cell(out, 0, length);
+        out = put_optional_cell(out, rows->route_lengths[index]);
     }
     if (walker->has_pref) {
         out = put_cell(put_cell(out, 0, walker->pref_vx), 0, walker->pref_vy);
@@ -119,7 +109,6 @@ const ScenarioKind thr_crowd_kind = {
     .set_defaults = set_defaults,
     .check = check,
     .usual_dt = usual_dt,
-    .has_agents_file = has_agents_file,
     .build = thr_build_crowd,
     .write_dump = write_dump,
 };

@@ -27,17 +27,8 @@ static bool plan_square(Build *build, double spacing, double half_side) {
             "walkers of radius %g overlap at a density of %g; use at most %g per square metre",
             diameter / 2, 1 / (spacing * spacing), 1 / (diameter * diameter));
     }
-    if (!thr_build_check_memory(build, throng_bytes_per_walker())) {
-        return false;
-    }
-    if (half_side > THRONG_MAX_EXTENT) {
-        return THR_REFUSE(build->error,
-                          "%zu walkers at this density span %g km, and a world at most %g; use "
-                          "fewer, or raise the density",
-                          build->count, half_side / 500, THRONG_MAX_EXTENT / 500);
-    }
-    build->area = (Area){{-half_side, -half_side}, {half_side, half_side}};
-    return true;
+    return thr_build_check_memory(build, throng_bytes_per_walker()) &&
+           thr_build_centred_area(build, "walkers", 2 * half_side, 2 * half_side);
 }
 
 // Moves a point by a `share` of the jitter, and never so far that two walkers could overlap.

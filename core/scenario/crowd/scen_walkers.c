@@ -83,10 +83,12 @@ static bool read_rows_and_map(Build *build) {
 }
 
 static bool plan_from_scen(Build *build) {
-    if (build->settings->crowd.destinations || !isnan(build->settings->crowd.density)) {
+    const Settings *settings = build->settings;
+    if (settings->crowd.destinations || !isnan(settings->crowd.density)) {
         thr_build_note(build, "skipping destinations and density: the .scen gives the walkers");
     }
-    return thr_check_cells_fit(build) && build_placed(build, read_rows_and_map(build)) &&
+    return thr_check_cell_size(settings->cell_size, settings->crowd.def.radius, build->error) &&
+           build_placed(build, read_rows_and_map(build)) &&
            thr_build_check_memory(build, throng_bytes_per_walker());
 }
 

@@ -34,18 +34,9 @@ static bool check_room(const Build *build, uint64_t tiles) {
                       *settings->map ? "cell_size" : "cell_size or lower the density");
 }
 
-bool thr_check_cells_fit(const Build *build) {
-    const Settings *settings = build->settings;
-    return settings->cell_size >= 2 * (double)settings->crowd.def.radius ||
-           THR_REFUSE(build->error,
-                      "a cell of %g m is narrower than a walker of radius %g; raise cell_size "
-                      "or lower the radius",
-                      settings->cell_size, (double)settings->crowd.def.radius);
-}
-
 static bool plan_streets(Build *build) {
     const Settings *settings = build->settings;
-    if (!thr_check_cells_fit(build)) {
+    if (!thr_check_cell_size(settings->cell_size, settings->crowd.def.radius, build->error)) {
         return false;
     }
     if (!build->map.def.open) {

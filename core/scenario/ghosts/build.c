@@ -1,26 +1,19 @@
 #include "scenario/ghosts/build.h"
 
-#include <strings.h>
-
 // On a map with no count given.
 enum {
     TILES_PER_PACK = 16,
     MOST_USUAL_PACKS = 2000,
 };
 
-static bool has_ending(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 static bool read_map(Build *build, size_t *open_tiles) {
     const char *path = build->settings->map;
     const ThrongAllocator *allocator = &build->host->allocator;
-    if (has_ending(path, ".osm") || has_ending(path, ".pbf")) {
+    if (thr_has_extension(path, ".osm") || thr_has_extension(path, ".pbf")) {
         return THR_REFUSE(build->error, "%s: ghosts take a Moving AI .map or a .png", path);
     }
     const uint32_t tile_pixels = (uint32_t)build->settings->ghosts.tile_pixels;
-    const bool painted = has_ending(path, ".png");
+    const bool painted = thr_has_extension(path, ".png");
     if (painted ? !thr_png_map_read(&build->map, path, tile_pixels, allocator, build->error)
                 : !thr_map_read(&build->map, path, allocator, build->error)) {
         return false;
@@ -102,7 +95,7 @@ bool thr_build_ghosts(Build *build) {
     build->count = build->count ? build->count : usual_count(open_tiles);
     const size_t packs = (build->count + THRONG_ROLE_COUNT - 1) / THRONG_ROLE_COUNT;
     const size_t packs_per_maze = on_map || from_table ? packs : (size_t)ghosts->packs_per_maze;
-    const bool usual_warps = !on_map || has_ending(build->settings->map, ".png");
+    const bool usual_warps = !on_map || thr_has_extension(build->settings->map, ".png");
     ThrongMazesDef mazes = {.count = (uint32_t)((packs + packs_per_maze - 1) / packs_per_maze),
                             .width = on_map ? build->map.def.width : (uint32_t)ghosts->maze_size,
                             .height = on_map ? build->map.def.height : (uint32_t)ghosts->maze_size,

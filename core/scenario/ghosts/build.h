@@ -10,6 +10,20 @@
 // By the public enums, and ending in NULL.
 extern const char *const thr_role_names[], *const thr_heading_names[], *const thr_state_names[];
 
+// Empty for a runner.
+static inline const char *state_name_of(const ThrongMover *mover) {
+    return mover->role == THRONG_RUNNER ? "" : thr_state_names[mover->state];
+}
+
+// A step along a ThrongHeading, in tiles.
+static inline int heading_dx(int heading) {
+    return (heading == THRONG_RIGHT) - (heading == THRONG_LEFT);
+}
+
+static inline int heading_dy(int heading) {
+    return (heading == THRONG_UP) - (heading == THRONG_DOWN);
+}
+
 bool thr_build_ghosts(Build *build);
 
 // Fills side by side tiles, which start as walls, with a maze of ThrongTile.

@@ -15,8 +15,6 @@ typedef struct Carver {
     uint64_t bits;
 } Carver;
 
-static const int DX[THRONG_HEADING_COUNT] = {0, 1, 0, -1}, DY[THRONG_HEADING_COUNT] = {1, 0, -1, 0};
-
 static uint32_t draw(Carver *carver, uint32_t count) {
     carver->bits = thr_hash_more(carver->bits, 0);
     return thr_random_below(carver->bits, count);
@@ -31,9 +29,9 @@ static int draw_heading(Carver *carver, int x, int y, int reach) {
     int headings[THRONG_HEADING_COUNT];
     uint32_t count = 0;
     for (int heading = 0; heading < THRONG_HEADING_COUNT; heading++) {
-        const int to_x = x + 2 * DX[heading], to_y = y + 2 * DY[heading];
+        const int to_x = x + 2 * heading_dx(heading), to_y = y + 2 * heading_dy(heading);
         if (to_x > 0 && to_y > 0 && to_x <= carver->last_room && to_y <= carver->last_room &&
-            !*tile_at(carver, x + reach * DX[heading], y + reach * DY[heading])) {
+            !*tile_at(carver, x + reach * heading_dx(heading), y + reach * heading_dy(heading))) {
             headings[count++] = heading;
         }
     }
@@ -47,14 +45,14 @@ static void join_rooms(Carver *carver) {
         const int heading = draw_heading(carver, x, y, 2);
         const int came_by = *tile_at(carver, x, y) - CAME_FROM;
         if (heading >= 0) {
-            *tile_at(carver, x + DX[heading], y + DY[heading]) = THRONG_TILE_OPEN;
-            x += 2 * DX[heading];
-            y += 2 * DY[heading];
+            *tile_at(carver, x + heading_dx(heading), y + heading_dy(heading)) = THRONG_TILE_OPEN;
+            x += 2 * heading_dx(heading);
+            y += 2 * heading_dy(heading);
             *tile_at(carver, x, y) = (uint8_t)(CAME_FROM + heading);
         } else if (came_by >= 0) {
             *tile_at(carver, x, y) = THRONG_TILE_OPEN;
-            x -= 2 * DX[came_by];
-            y -= 2 * DY[came_by];
+            x -= 2 * heading_dx(came_by);
+            y -= 2 * heading_dy(came_by);
         } else {
             return;
         }
@@ -67,12 +65,14 @@ static void add_loops(Carver *carver) {
         for (int x = 1; x <= carver->last_room; x += 2) {
             int doors = 0;
             for (int heading = 0; heading < THRONG_HEADING_COUNT; heading++) {
-                doors += *tile_at(carver, x + DX[heading], y + DY[heading]) != THRONG_TILE_WALL;
+                doors += *tile_at(carver, x + heading_dx(heading), y + heading_dy(heading)) !=
+                         THRONG_TILE_WALL;
             }
             const bool wanted = draw(carver, LOOP_ODDS) == 0 || doors == 1;
             const int heading = wanted ? draw_heading(carver, x, y, 1) : -1;
             if (heading >= 0) {
-                *tile_at(carver, x + DX[heading], y + DY[heading]) = THRONG_TILE_OPEN;
+                *tile_at(carver, x + heading_dx(heading), y + heading_dy(heading)) =
+                    THRONG_TILE_OPEN;
             }
         }
     }

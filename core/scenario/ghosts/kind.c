@@ -6,8 +6,6 @@
 
 static const char *const PATHINGS[] = {"greedy", "shortest", NULL};
 static const char *const TIE_ORDERS[] = {"clockwise", "arcade", NULL};
-// A choice, since a switch could not be left unset.
-static const char *const WARPS[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
 
 static const Key KEYS[] = {
     {"agents_file", FIELD(ghosts.agents_file), VALUE_PATH},
@@ -31,7 +29,7 @@ static const Key KEYS[] = {
     {"clyde_distance", FIELD(ghosts.def.clyde_distance), VALUE_FLOAT},
     {"flee_distance", FIELD(ghosts.def.flee_distance), VALUE_INT, .max = HAUNT_MOST_TILES},
     {"patience", FIELD(ghosts.def.patience), VALUE_INT, .max = HAUNT_MOST_TILES},
-    {"warps", FIELD(ghosts.warps), VALUE_CHOICE, .choices = WARPS},
+    {"warps", FIELD(ghosts.warps), VALUE_CHOICE, .choices = thr_switch_words},
     {"maze_size", FIELD(ghosts.maze_size), VALUE_INT, .min = 1, .max = THRONG_MAX_MAZE_SIDE},
     {"packs_per_maze", FIELD(ghosts.packs_per_maze), VALUE_INT, .min = 1, .max = THRONG_MAX_AGENTS},
     {"tile_pixels", FIELD(ghosts.tile_pixels), VALUE_INT, .min = 1, .max = 1024},
@@ -54,18 +52,9 @@ static double usual_dt(const Settings *settings) {
     return 0.125;
 }
 
-static bool has_agents_file(const Settings *settings) {
-    return *settings->ghosts.agents_file;
-}
-
 static bool read_movers(ThrongWorld *world, size_t first, size_t count, void *batch,
                         ThrongError *error) {
     return throng_world_read_movers(world, first, count, batch, error);
-}
-
-static char *put_word_cell(char *out, const char *word) {
-    *out++ = ',';
-    return stpcpy(out, word);
 }
 
 // About its tile's centre, where a float holds every fine unit however far out the maze lies.
@@ -74,15 +63,13 @@ static char *put_coordinate(char *out, double value) {
 }
 
 static char *put_mover_row(char *out, const ThrongWorld *world, const void *batch, size_t index) {
-    static const int dx[THRONG_HEADING_COUNT] = {[THRONG_RIGHT] = 1, [THRONG_LEFT] = -1};
-    static const int dy[THRONG_HEADING_COUNT] = {[THRONG_UP] = 1, [THRONG_DOWN] = -1};
     const ThrongMover *mover = (const ThrongMover *)batch + index;
     const ThrongPoint corner = throng_world_maze_corner(world, mover->maze);
     out = put_coordinate(put_coordinate(out, corner.x + mover->x), corner.y + mover->y);
-    out = put_cell(out, 0, dx[mover->heading] * (double)mover->speed + 0.0);
-    out = put_cell(out, 0, dy[mover->heading] * (double)mover->speed + 0.0);
+    out = put_cell(out, 0, heading_dx((int)mover->heading) * (double)mover->speed + 0.0);
+    out = put_cell(out, 0, heading_dy((int)mover->heading) * (double)mover->speed + 0.0);
     out = put_word_cell(out, thr_role_names[mover->role]);
-    out = put_word_cell(out, mover->role == THRONG_RUNNER ? "" : thr_state_names[mover->state]);
+    out = put_word_cell(out, state_name_of(mover));
     out = put_word_cell(out, thr_heading_names[mover->heading]);
     if (mover->has_target) {
         out = put_count_cell(out, (uint64_t)corner.x + mover->target_x);
@@ -107,7 +94,6 @@ const ScenarioKind thr_ghosts_kind = {
     .set_defaults = set_defaults,
     .check = check,
     .usual_dt = usual_dt,
-    .has_agents_file = has_agents_file,
     .build = thr_build_ghosts,
     .write_dump = write_dump,
 };

@@ -6,7 +6,7 @@
 
 typedef struct GhostSettings {
     ThrongGhostDef def;
-    int warps; // odd for on
+    int warps; // of thr_switch_words: a bool could not be left unset
     int maze_size, packs_per_maze, tile_pixels;
     char agents_file[SETTING_TEXT_ROOM];
 } GhostSettings;
