@@ -144,8 +144,9 @@ static void WIDE_NAME(find_cells)(const Grid *grid, Searches *searches, uint32_t
          bit-- > __builtin_ctz(WIDE_LANES);) {
         uint32_t tried[THR_COUNT(searches->at)];
         for (uint32_t first = 0; first < count; first += WIDE_LANES) {
-            wide_store_int(tried + first,
-                           wide_clamp_int(wide_load_int(found + first) + (1 << bit), 0, bodies));
+            wide_store_int(
+                tried + first,
+                wide_clamp_int(wide_load_int(found + first) + wide_splat_int(1 << bit), 0, bodies));
         }
         for (uint32_t first = 0; first < count; first += WIDE_LANES) {
             const WideMask below = wide_int_less(wide_gather_int(keys_before, tried + first),
@@ -222,12 +223,12 @@ WIDE_INLINE void fetch_cars_ahead(const Shapes *vehicles, uint32_t first) {
 }
 
 static void WIDE_NAME(box_rays)(const CarStep *step, const CarChunk *chunk, Boxes *boxes) {
-    const GridShape shape = vehicles_of(step)->grid->shape;
+    const Grid *grid = vehicles_of(step)->grid;
+    const GridShape shape = grid->shape;
     const Span cars = chunk->cars;
     const float reach = sight_reach(&step->shape), close_by = close_reach(&step->shape);
-    for (uint32_t first = cars.begin, at = 0; first < cars.end;
-         first += WIDE_LANES, at += WIDE_LANES) {
-        const WideVec2 centre = wide_load_body_run(step->bodies + first).position;
+    FOR_EACH_VECTOR(cars, first, at) {
+        const WideVec2 centre = wide2_load(grid->x, grid->y, first);
         const WideSight sight = wide_load_sights(chunk->sight + at, WIDE_LANE_NUMBERS);
         const WideVec2 end = wide2_add_scaled(centre, sight.direction, sight.length + reach);
         wide_store_int(boxes->own_row + at, rows_at(&shape, centre.y));
@@ -248,8 +249,7 @@ static uint32_t WIDE_NAME(pair_in_own_rows)(const CarStep *step, CarChunk *chunk
     const GridShape shape = grid->shape;
     const Span cars = chunk->cars;
     uint32_t firsts[THR_CHUNK], counts[THR_CHUNK];
-    for (uint32_t first = cars.begin, at = 0; first < cars.end;
-         first += WIDE_LANES, at += WIDE_LANES) {
+    FOR_EACH_VECTOR(cars, first, at) {
         const WideInt row = wide_load_int(boxes->own_row + at);
         const WideInt below = keys_of(&shape, row, boxes->first_column + at) - 1,
                       last = keys_of(&shape, row, boxes->last_column + at);

@@ -1,5 +1,6 @@
 // The feelers against walls, and how near a car is to touching one.
 #include "cars/pairs_wide.h"
+#include "space/walls_wide.h"
 
 // Half the sides of a box about a car, in its frame, that holds its feelers and all that it can
 // touch in this step.
@@ -76,19 +77,9 @@ static void WIDE_NAME(screen_walls)(const CarStep *step, CarChunk *chunk, Pairs 
     WIDE_NAME(feel_walls)(step, chunk, &near, kept);
 }
 
-// walls_bucket of each car's cell, as in thr_walls_near.
-WIDE_INLINE WideInt buckets_at(const Walls *walls, WideVec2 point) {
-    typedef uint32_t Wrapping __attribute__((vector_size(sizeof(WideInt))));
-    const WideVec2 cell = wide2_scale(wide2_sub(point, wide2_everywhere(walls->corner)),
-                                      wide_splat(walls->cells_per_metre));
-    const Wrapping column = (Wrapping)wide_truncate(wide_clamp(cell.x, 0, walls->last_cell.x)),
-                   row = (Wrapping)wide_truncate(wide_clamp(cell.y, 0, walls->last_cell.y));
-    return (WideInt)((row * walls->columns + column) & walls->bucket_mask);
-}
-
 void WIDE_NAME(thr_cast_at_walls)(const CarStep *step, CarChunk *chunk) {
     const Walls *walls = step->scene.walls;
-    const Body *bodies = step->bodies + chunk->cars.begin;
+    const Grid *grid = step->scene.shapes[THRONG_LAYER_VEHICLES].grid;
     const uint32_t cars = chunk->cars.end - chunk->cars.begin;
     const Vec2 half = surroundings(step);
     const WideFloat clear = wide_splat(thr_min(half.x - car_lead(&step->shape), half.y));
@@ -98,21 +89,13 @@ void WIDE_NAME(thr_cast_at_walls)(const CarStep *step, CarChunk *chunk) {
     if (walls->count == 0) {
         return;
     }
-    // In loops of their own, the cache misses of each level of the index overlap.
-    uint32_t buckets[THR_CHUNK];
-    for (uint32_t at = 0; at < cars; at += WIDE_LANES) {
-        wide_store_int(buckets + at, buckets_at(walls, wide_load_body_run(bodies + at).position));
-    }
-    const uint32_t *starts = walls->bucket_start, *members = walls->members;
-    Span runs[THR_CHUNK];
-    for (uint32_t at = 0; at < cars; at++) {
-        memcpy(&runs[at], starts + buckets[at], sizeof(Span));
-        __builtin_prefetch(members + runs[at].begin);
-    }
+    WallRuns runs;
+    wide_walls_near(walls, grid->x + chunk->cars.begin, grid->y + chunk->cars.begin, cars, &runs);
+    const uint32_t *members = walls->members;
     Pairs pairs;
     uint32_t count = 0;
     for (uint32_t at = 0; at < cars; at++) {
-        Span run = runs[at];
+        Span run = {runs.begin[at], runs.begin[at] + runs.length[at]};
         do {
             count = pairs_add(&pairs, count, at, wide_load_int(members + run.begin),
                               run.end - run.begin);
