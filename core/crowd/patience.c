@@ -140,7 +140,7 @@ static void review_stage(void *context, int worker) {
     uint32_t given_up = 0, backing = 0;
     for (uint32_t first = rows.begin; first < rows.end; first += THR_CHUNK) {
         // Listed first and with no branch, since ids come in no order.
-        uint32_t due[THR_CHUNK], count = 0;
+        uint32_t due[THR_CHUNK] = {0}, count = 0;
         const uint32_t end = thr_min_u32(first + THR_CHUNK, rows.end);
         for (uint32_t walker = first; walker < end; walker++) {
             due[count] = walker;
