@@ -162,8 +162,10 @@ WIDE_INLINE void find_runs(const Search *search, SearchBlock *block) {
 WIDE_INLINE void list_candidates(const Grid *grid, SearchBlock *block) {
     const int32_t first = (int32_t)block->first;
     uint32_t count = 0, segment = 0, own = 0;
+    // One that stays unlisted is still closed, and its spare lanes must then name nobody.
     block->listed = false;
     block->count = 0;
+    block->segment_start[NOBODY_SEGMENT] = grid->count;
     for (int i = 0; i < block->runs; i++) {
         for (Diagonals run = block->run[i]; run.begin < run.end; run.begin += SEGMENT_LENGTH) {
             if (segment == NOBODY_SEGMENT) {
@@ -192,7 +194,6 @@ WIDE_INLINE void list_candidates(const Grid *grid, SearchBlock *block) {
         wide_store_int(block->diagonal + count + at, wide_splat_int((int32_t)grid->count));
         wide_store_int(block->tag + count + at, wide_splat_int(NOBODY_TAG));
     }
-    block->segment_start[NOBODY_SEGMENT] = grid->count;
     block->count = count;
     block->listed = true;
 }

@@ -30,12 +30,29 @@ static void brute_force(const Vec2 *points, uint32_t count, uint32_t self, float
     free(ids);
 }
 
+// What the search has not written itself then reads as an index far out of range.
+__attribute__((noinline)) static void soil_stack(void) {
+    uint8_t stack[1 << 16];
+    memset(stack, 0xC0, sizeof stack);
+    __asm__ volatile("" : : "r"(stack) : "memory");
+}
+
 static void check_search(const NearestQuery *query, ThrongIsa isa, Neighbors *expected) {
     static NeighborLists lists;
     const uint32_t count = query->grid->count;
     for (uint32_t index = 0; index < thr_chunk_count(count); index++) {
         const Span chunk = thr_chunk_span(index, count);
-        thr_crowd_kernels_for(isa)->neighbors(query, chunk, &lists);
+        NearestKernel *search = thr_crowd_kernels_for(isa)->neighbors;
+        memset(lists.index, 0, sizeof lists.index);
+        soil_stack();
+        search(query, chunk, &lists);
+        // The kernels that follow look up whole vectors.
+        for (uint32_t at = chunk.end - chunk.begin; at % THR_MOST_LANES != 0; at++) {
+            for (int k = 0; k < query->limit; k++) {
+                CHECK(lists.index[k][at] <= count, "%s: spare lane %u names body %u of %u",
+                      throng_isa_name(isa), at, lists.index[k][at], count);
+            }
+        }
         for (uint32_t self = chunk.begin; self < chunk.end; self++) {
             for (int k = 0; k < query->limit; k++) {
                 const uint32_t found = lists.index[k][self - chunk.begin], id = query->ids[self];
@@ -100,7 +117,12 @@ TEST(the_radius_may_span_the_whole_crowd) {
     check_crowd(CROWD_FAR_CLUSTERS, 100, 1e5F, 4);
 }
 
+TEST(a_last_vector_may_have_too_many_candidates_to_list) {
+    check_crowd(CROWD_EVEN, THR_CHUNK + 1, 1000, 5);
+}
+
 RUN_TESTS(CASE(neighbours_equal_brute_force_in_every_shape_of_crowd),
           CASE(neighbours_equal_brute_force_in_tiny_crowds),
           CASE(a_body_exactly_on_the_radius_is_no_neighbour),
-          CASE(the_radius_may_span_the_whole_crowd))
+          CASE(the_radius_may_span_the_whole_crowd),
+          CASE(a_last_vector_may_have_too_many_candidates_to_list))
