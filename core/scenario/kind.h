@@ -39,6 +39,7 @@ typedef struct Key {
 #define FIELD(field) .offset = offsetof(Settings, field), .size = sizeof(((Settings *)0)->field)
 
 // The keys of a ThrongAvoidanceDef that walkers and cars both have. `def` is its field in Settings.
+// NOLINTBEGIN(bugprone-macro-parentheses): a member cannot stand in parentheses
 // clang-format off
 #define AVOIDANCE_KEYS(def) \
     {"radius_expansion", FIELD(def.radius_expansion), VALUE_FLOAT}, \
@@ -47,6 +48,7 @@ typedef struct Key {
     {"lock_after_clean", FIELD(def.lock_after_clean), VALUE_FLOAT}, \
     {"time_to_live", FIELD(def.time_to_live), VALUE_FLOAT}
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The words of a switch, ending in NULL. Those with an odd index mean on.
 extern const char *const thr_switch_words[];
