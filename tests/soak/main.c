@@ -77,6 +77,8 @@ static void print_record(const char *name, const Record *record) {
 // until the last has arrived, and they are then sent back.
 static void run(Watch *watch, uint64_t steps) {
     const bool shuttle = watch->away > 0;
+    // The time of the very last to arrive varies by a quarter from one crossing to the next.
+    watch->limits.decay = shuttle ? 0.5 : watch->limits.decay;
     uint64_t windows = steps / LEAST_WINDOW > 0 ? steps / LEAST_WINDOW : 1;
     windows = windows < MOST_WINDOWS ? windows : MOST_WINDOWS;
     while (!*watch->fault && watch->steps < steps && watch_step(watch)) {
