@@ -68,7 +68,8 @@ static uint32_t review(LaneQueue *queue) {
 // that is crossing. So the requests are listed with no branch, and few junctions weigh claims.
 static void grant_in_batch(const Roads *roads, LaneQueue *queues, Span junctions,
                            uint32_t platoon_steps) {
-    uint32_t crossing[BATCH_LANES], request[BATCH_LANES], asked_at[BATCH_LANES], count = 0;
+    uint32_t crossing[BATCH_LANES] = {0}, request[BATCH_LANES] = {0}, asked_at[BATCH_LANES] = {0};
+    uint32_t count = 0;
     for (uint32_t junction = junctions.begin; junction < junctions.end; junction++) {
         const Span lanes = lanes_of(roads, junction);
         uint32_t turns = 0;
