@@ -94,7 +94,10 @@ static ThrongWorld *random_pile(uint32_t seed, ThrongIsa isa) {
     cars.racer.brake_mode = (ThrongBrakeMode)(seed % 4);
     cars.variation = 1;
     cars.feeler_length = dice_between(&dice, 1, 9);
-    cars.feeler_angle = seed % 5 ? cars.feeler_angle : 0;
+    cars.feeler_angle = seed % 5 ? dice_between(&dice, 10, 80) : 0;
+    cars.width = dice_between(&dice, 1, 4);
+    // Its sight then goes more than once round the grid's strips.
+    cars.braking = seed % 6 == 1 ? 1 : cars.braking;
     ThrongWorld *world = world_for_cars(def, cars, count);
     add_random_tracks(world, extent, &dice);
     ThrongError error;
@@ -145,6 +148,22 @@ TEST(tuned_rays_and_moves_equal_the_reference_on_random_piles) {
     }
 }
 
-RUN_TESTS(CASE(every_instruction_set_and_team_gives_the_reference_paths_state),
+// Such racers hit walls, queue, back up and go back for waypoints.
+TEST(tuned_racers_equal_the_reference_through_crashes) {
+    const char *settings = "scenario.agents=70 cars.field=70 cars.brake_mode=never";
+    ThrongWorld *expected = launch((Launch){"race", settings, 1, THRONG_ISA_REFERENCE});
+    run_steps(expected, RACE_DT, 1000);
+    assert_true(throng_world_cars_quality(expected).wall_contacts > 0);
+    FOR_EACH_TUNED_ISA(isa) {
+        ThrongWorld *world = launch((Launch){"race", settings, 1, isa});
+        run_steps(world, RACE_DT, 1000);
+        check_same(world, expected);
+        throng_world_destroy(world);
+    }
+    throng_world_destroy(expected);
+}
+
+RUN_TESTS(CASE(tuned_racers_equal_the_reference_through_crashes),
+          CASE(every_instruction_set_and_team_gives_the_reference_paths_state),
           CASE(crowded_roads_give_one_state_on_any_team), CASE(a_snapshot_repeats_the_same_work),
           CASE(tuned_rays_and_moves_equal_the_reference_on_random_piles))

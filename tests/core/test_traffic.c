@@ -3,7 +3,7 @@
 #include "support/dice.h"
 
 enum {
-    MOST = 200
+    MOST = 1200
 };
 
 typedef struct Town {
@@ -211,29 +211,78 @@ TEST(weak_brakes_are_allowed_for) {
     (void)check_flow(launch((Launch){"traffic", "scenario.agents=60 cars.braking=3"}), 3, 0.002);
 }
 
-TEST(random_towns_with_short_links_never_lock) {
+// A grid with some roads missing and some one-way.
+static Town random_town(Dice *dice) {
     enum {
         SIDE = 6
     };
+    Town town = new_town();
+    double lines[2][SIDE] = {{0}};
+    for (int i = 2; i < 2 * SIDE; i++) {
+        lines[i % 2][i / 2] = lines[i % 2][i / 2 - 1] + dice_between(dice, 15, 90);
+    }
+    for (int i = 0; i < 2 * SIDE * (SIDE - 1); i++) {
+        const int up = i % 2, along = i / 2 % (SIDE - 1), across = i / 2 / (SIDE - 1);
+        if (dice_below(dice, 5) > 0) {
+            const int first = along + (int)dice_below(dice, 2), last = 2 * along + 1 - first;
+            (void)add_road(&town, lines[0][up ? across : first], lines[1][up ? first : across],
+                           lines[0][up ? across : last], lines[1][up ? last : across],
+                           dice_below(dice, 3) == 0);
+        }
+    }
+    return town;
+}
+
+TEST(random_towns_with_short_links_never_lock) {
     for (uint32_t seed = 0; seed < 10; seed++) {
-        Dice dice = {seed};
-        Town town = new_town();
-        double lines[2][SIDE] = {{0}};
-        for (int i = 2; i < 2 * SIDE; i++) {
-            lines[i % 2][i / 2] = lines[i % 2][i / 2 - 1] + dice_between(&dice, 15, 90);
-        }
-        for (int i = 0; i < 2 * SIDE * (SIDE - 1); i++) {
-            const int up = i % 2, along = i / 2 % (SIDE - 1), across = i / 2 / (SIDE - 1);
-            if (dice_below(&dice, 5) > 0) {
-                const int first = along + (int)dice_below(&dice, 2), last = 2 * along + 1 - first;
-                (void)add_road(&town, lines[0][up ? across : first], lines[1][up ? first : across],
-                               lines[0][up ? across : last], lines[1][up ? last : across],
-                               dice_below(&dice, 3) == 0);
-            }
-        }
+        Town town = random_town(&(Dice){seed});
         throng_world_destroy(fill(&town, 0));
         (void)check_flow(fill(&town, town.summary.room / 8), 1, 0.01);
     }
+}
+
+TEST(the_tuned_driver_equals_the_reference_in_crowded_towns_of_several_levels) {
+    for (uint32_t seed = 0; seed < 4; seed++) {
+        Dice dice = {seed};
+        Town town = random_town(&dice);
+        for (size_t road = 0; road < town.road_count; road++) {
+            town.roads[road].level = (int8_t)((int)dice_below(&dice, 3) - 1);
+        }
+        (void)add_road(&town, 0, 0, -200, 0, true);
+        (void)add_road(&town, 0, -200, 0, 0, true);
+        town.def.traffic.reentry = seed % 2 ? THRONG_REENTRY_ON : THRONG_REENTRY_AUTO;
+        town.def.variation = 1;
+        town.isa = THRONG_ISA_REFERENCE;
+        throng_world_destroy(fill(&town, 0));
+        const size_t cars = town.summary.room / (2 + seed);
+        ThrongWorld *expected = fill(&town, cars);
+        run_steps(expected, TEST_DT, 200);
+        FOR_EACH_TUNED_ISA(isa) {
+            town.isa = isa;
+            ThrongWorld *world = fill(&town, cars);
+            run_steps(world, TEST_DT, 200);
+            for (size_t id = 0; id < cars; id++) {
+                const ThrongCarSenses senses = senses_of(world, id), due = senses_of(expected, id);
+                assert_memory_equal(senses.hits, due.hits, sizeof due.hits);
+            }
+            assert_int_equal(final_checksum(world), throng_world_checksum(expected));
+        }
+        throng_world_destroy(expected);
+    }
+}
+
+// All exits are lanes of one junction, which here is too large for a batch.
+TEST(cars_re_enter_from_hundreds_of_exits) {
+    Town town = new_town();
+    for (int road = 0; road < MOST / 2 - 1; road++) {
+        (void)add_road(&town, 0, 30 * road, 150, 30 * road, true);
+    }
+    town.def.traffic.reentry = THRONG_REENTRY_ON;
+    ThrongWorld *world = fill(&town, 20);
+    assert_int_equal(town.summary.exits, town.road_count);
+    run_steps(world, TEST_DT, 400);
+    assert_true(throng_world_cars_quality(world).reentries >= 20);
+    throng_world_destroy(world);
 }
 
 TEST(a_bad_map_or_too_many_cars_are_refused) {
@@ -255,4 +304,5 @@ RUN_TESTS(CASE(cars_keep_their_side_and_the_limit_and_turn_round_at_dead_ends),
           CASE(a_side_street_off_a_road_with_no_way_back_is_still_driven),
           CASE(cars_whose_turning_loops_overlap_do_not_wait_for_each_other),
           CASE(weak_brakes_are_allowed_for), CASE(random_towns_with_short_links_never_lock),
-          CASE(a_bad_map_or_too_many_cars_are_refused))
+          CASE(the_tuned_driver_equals_the_reference_in_crowded_towns_of_several_levels),
+          CASE(cars_re_enter_from_hundreds_of_exits), CASE(a_bad_map_or_too_many_cars_are_refused))
