@@ -13,8 +13,8 @@ CarKernel WIDE_NAME(thr_traffic_aim), WIDE_NAME(thr_traffic_drive);
 
 // `first` is the row of each vector of a chunk's cars, and `at` its place in the chunk.
 #define FOR_EACH_VECTOR(cars, first, at)                                                           \
-    for (uint32_t first = (cars).begin, at = 0; first < (cars).end;                                \
-         first += WIDE_LANES, at += WIDE_LANES)
+    for (uint32_t first = (cars).begin, (at) = 0; (first) < (cars).end;                            \
+         (first) += WIDE_LANES, (at) += WIDE_LANES)
 
 enum {
     WAYPOINT_RECORDS = sizeof(Waypoint) / sizeof(Quad)

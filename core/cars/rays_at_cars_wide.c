@@ -248,7 +248,7 @@ static uint32_t WIDE_NAME(pair_in_own_rows)(const CarStep *step, CarChunk *chunk
     const Grid *grid = vehicles_of(step)->grid;
     const GridShape shape = grid->shape;
     const Span cars = chunk->cars;
-    uint32_t firsts[THR_CHUNK], counts[THR_CHUNK];
+    uint32_t firsts[THR_CHUNK] = {0}, counts[THR_CHUNK] = {0};
     FOR_EACH_VECTOR(cars, first, at) {
         const WideInt row = wide_load_int(boxes->own_row + at);
         const WideInt below = keys_of(&shape, row, boxes->first_column + at) - 1,
