@@ -1,5 +1,6 @@
 #include "cars/fleet.h"
 
+#include "base/chunk_cursor.h"
 #include "base/dispatch.h"
 
 // In car lengths: about as far as a car looks ahead.
@@ -157,35 +158,36 @@ static void record_senses(const CarStep *step, const CarChunk *chunk, CarRecord 
     }
 }
 
+static Chunks chunks_of(const Fleet *fleet) {
+    const uint32_t cars = fleet->store.count;
+    return (Chunks){fleet->work, cars, thr_even_chunk(cars, fleet->world->threads)};
+}
+
 static void drive_stage(void *context, int worker) {
     const Fleet *fleet = context;
     const CarStep *step = &fleet->step;
     CarChunk *chunk = &fleet->chunks[worker];
-    PhaseClock clock = phase_clock_for(fleet->world, worker);
     chunk->tally = (CarTally){0};
-    const uint32_t each = thr_even_chunk(fleet->store.count, fleet->world->threads);
-    WorkCursor cursor = {fleet->work, fleet->world->threads, worker, 0};
-    for (uint32_t index = 0; thr_queues_claim(&cursor, &index);) {
-        chunk->cars = (Span){index * each, thr_min_u32((index + 1) * each, fleet->store.count)};
-        phase_clock_begin_chunk(&clock);
+    ChunkCursor cursor = chunk_cursor(chunks_of(fleet), fleet->world, worker);
+    while (chunk_cursor_next(&cursor, &chunk->cars)) {
         fleet->kernels->drivers[fleet->def.driver].aim(step, chunk);
-        phase_clock_lap(&clock, THRONG_PHASE_PATH);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_PATH);
         fleet->kernels->rays(step, chunk);
-        phase_clock_lap(&clock, THRONG_PHASE_RAYS);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_RAYS);
         fleet->kernels->drivers[fleet->def.driver].drive(step, chunk);
         thr_cars_avoid(&fleet->avoidance, worker, chunk);
         if (fleet->guest.after_drive) {
             fleet->guest.after_drive(fleet->guest.context, worker, chunk);
         }
-        phase_clock_lap(&clock, THRONG_PHASE_DRIVE);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_DRIVE);
         fleet->kernels->move(step, chunk);
         thr_cars_reenter(step, chunk);
         if (fleet->records) {
             record_senses(step, chunk, fleet->records);
         }
-        phase_clock_lap(&clock, THRONG_PHASE_MOVE);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_MOVE);
     }
-    fleet->reports[worker] = (CarReport){chunk->tally, clock};
+    fleet->reports[worker] = (CarReport){chunk->tally, cursor.clock};
 }
 
 // The sort has left the twins free, so a column that others read is written there and swapped in.
@@ -262,8 +264,7 @@ int thr_fleet_plan_part(Fleet *fleet, float dt, const RayScene *scene, Stage sta
     }
     describe_step(fleet, dt, scene);
     thr_car_avoidance_plan(avoidance, &fleet->store, &fleet->step, fleet->world);
-    const uint32_t each = thr_even_chunk(fleet->store.count, fleet->world->threads);
-    thr_queues_fill(fleet->work, fleet->world->threads, (fleet->store.count + each - 1) / each);
+    chunks_deal(chunks_of(fleet), fleet->world);
     return first;
 }
 

@@ -1,5 +1,6 @@
 #include "crowd/crowd.h"
 
+#include "base/chunk_cursor.h"
 #include "base/dispatch.h"
 #include "space/own_routes.h"
 
@@ -129,19 +130,20 @@ static void choose_velocities(const Crowd *crowd, int worker, CrowdChunk *chunk)
     }
 }
 
+static Chunks chunks_of(const Crowd *crowd) {
+    return (Chunks){crowd->queues, crowd->store.count, THR_CHUNK};
+}
+
 static void walk_stage(void *context, int worker) {
     const Crowd *crowd = context;
     const CrowdStep *step = &crowd->step;
     const CrowdKernels *kernels = crowd->kernels;
     CrowdChunk *chunk = &crowd->chunks[worker];
-    CrowdReport report = {.clock = phase_clock_for(crowd->world, worker)};
+    CrowdReport report = {0};
     chunk->tally = (CrowdTally){0};
 
-    WorkCursor cursor = {crowd->queues, crowd->world->threads, worker, 0};
-    for (uint32_t index = 0; thr_queues_claim(&cursor, &index);) {
-        chunk->walkers = thr_chunk_span(index, crowd->store.count);
-        phase_clock_begin_chunk(&report.clock);
-
+    ChunkCursor cursor = chunk_cursor(chunks_of(crowd), crowd->world, worker);
+    while (chunk_cursor_next(&cursor, &chunk->walkers)) {
         if (step->route) {
             thr_routes_steer(&step->terrain->routes, worker,
                              &(RouteRows){chunk->walkers, step->grid->bodies, step->goal_x,
@@ -151,15 +153,15 @@ static void walk_stage(void *context, int worker) {
         if (crowd->patience.anyone_backed) {
             thr_patience_back_off(&crowd->patience, step, chunk);
         }
-        phase_clock_lap(&report.clock, THRONG_PHASE_PATH);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_PATH);
         if (step->nearest.limit > 0) {
             kernels->neighbors(&step->nearest, chunk->walkers, &chunk->neighbors);
         }
-        phase_clock_lap(&report.clock, THRONG_PHASE_NEIGHBORS);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_NEIGHBORS);
         choose_velocities(crowd, worker, chunk);
-        phase_clock_lap(&report.clock, THRONG_PHASE_AVOID);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_AVOID);
         kernels->move(step, chunk);
-        phase_clock_lap(&report.clock, THRONG_PHASE_MOVE);
+        phase_clock_lap(&cursor.clock, THRONG_PHASE_MOVE);
 
         for (uint32_t i = chunk->walkers.begin; i < chunk->walkers.end;
              i += WALKERS_PER_REACH_SAMPLE) {
@@ -168,6 +170,7 @@ static void walk_stage(void *context, int worker) {
         }
     }
     report.tally = chunk->tally;
+    report.clock = cursor.clock;
     crowd->reports[worker] = report;
 }
 
@@ -304,7 +307,7 @@ int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG
             (Stage){thr_profile_stage_for(crowd->world->isa), &profiling, THRONG_PHASE_NEIGHBORS};
     }
     stages[walk] = (Stage){walk_stage, crowd, THRONG_PHASE_MOVE};
-    thr_queues_fill(crowd->queues, crowd->world->threads, thr_chunk_count(crowd->store.count));
+    chunks_deal(chunks_of(crowd), crowd->world);
     const int reviews =
         thr_patience_plan(&crowd->patience, &crowd->step, crowd->world->threads, &stages[walk + 1]);
     const int threads = thr_team_run(thr_step_team_of(crowd->world), stages, walk + 1 + reviews);

@@ -1,4 +1,5 @@
 // The model's memory, and its step.
+#include "base/chunk_cursor.h"
 #include "base/dispatch.h"
 #include "base/error.h"
 #include "base/random.h"
@@ -99,8 +100,10 @@ uint32_t thr_haunt_add_row(Haunt *haunt, uint32_t lair, RowNote note) {
 }
 
 // A search takes a thousand times as long as any other choice, so those go round in small lots.
-static uint32_t chunk_rows(const Haunt *haunt) {
-    return haunt->mazes.bearings ? BLOCK_ROWS : thr_even_chunk(haunt->rows, haunt->world->threads);
+static Chunks chunks_of(const Haunt *haunt) {
+    const uint32_t each =
+        haunt->mazes.bearings ? BLOCK_ROWS : thr_even_chunk(haunt->rows, haunt->world->threads);
+    return (Chunks){haunt->queues, haunt->rows, each};
 }
 
 static void lay_out_team(Slab *slab, void *owner) {
@@ -206,36 +209,31 @@ static void step_chunks(void *context, int worker) {
     const Haunt *haunt = step->haunt;
     const HauntKernels *kernels = THR_KERNELS_FOR(thr_haunt_kernels, thr_haunt_isa(haunt));
     Leg leg = {.haunt = haunt, .worker = &haunt->workers[worker]};
-    leg.own_end = thr_min_u32(haunt->queues[worker].end * chunk_rows(haunt), haunt->rows);
+    ChunkCursor cursor = chunk_cursor(chunks_of(haunt), haunt->world, worker);
+    leg.own_end = chunks_row(cursor.chunks, haunt->queues[worker].end);
     memcpy(leg.travel, step->travel, sizeof leg.travel);
-    PhaseClock *clock = &leg.worker->clock;
-    *clock = phase_clock_for(haunt->world, worker);
     leg.worker->tally = (HauntTally){0};
-    WorkCursor cursor = {haunt->queues, haunt->world->threads, worker};
-    for (uint32_t chunk = 0; thr_queues_claim(&cursor, &chunk);) {
-        leg.rows.begin = chunk * chunk_rows(haunt);
-        leg.rows.end = thr_min_u32(leg.rows.begin + chunk_rows(haunt), haunt->rows);
-        phase_clock_begin_chunk(clock);
+    while (chunk_cursor_next(&cursor, &leg.rows)) {
         if (haunt->quarry.count > 0) {
             thr_follow_walkers(haunt, leg.rows);
         }
         for (uint32_t number = 0; number < step->legs; number++) {
             begin_leg(&leg, step, number);
             kernels->path(&leg);
-            phase_clock_lap(clock, THRONG_PHASE_PATH);
+            phase_clock_lap(&cursor.clock, THRONG_PHASE_PATH);
             kernels->move(&leg);
-            phase_clock_lap(clock, THRONG_PHASE_MOVE);
+            phase_clock_lap(&cursor.clock, THRONG_PHASE_MOVE);
             kernels->touch(&leg);
-            phase_clock_lap(clock, THRONG_PHASE_TOUCH);
+            phase_clock_lap(&cursor.clock, THRONG_PHASE_TOUCH);
         }
     }
+    leg.worker->clock = cursor.clock;
 }
 
 int thr_haunt_step(Haunt *haunt, float dt, uint64_t step_number, double *phases) {
     const int workers = haunt->world->threads;
     HauntStep step = plan_step(haunt, dt, step_number);
-    thr_queues_fill(haunt->queues, workers,
-                    (haunt->rows + chunk_rows(haunt) - 1) / chunk_rows(haunt));
+    chunks_deal(chunks_of(haunt), haunt->world);
     Stage stage = {.work = step_chunks, .context = &step, .phase = THRONG_PHASE_TOUCH};
     const int threads = thr_team_run(thr_step_team_of(haunt->world), &stage, 1);
     PhaseClock clock = {0};
