@@ -165,8 +165,7 @@ static void pack_infeasible(SolverBatch *batch, const unsigned failed[BLOCKS]) {
                        real ? wide_plane_load(&all->walls[k], at) : wide_no_limit());
         }
         wide_store(packed->max_speed + to, wide_pack(packing, wide_load(all->max_speed + at)));
-        WideFloat agents = (WideFloat)(wide_lane_numbers() + (int32_t)at);
-        wide_store_int(batch->infeasible_agent + to, (WideInt)wide_pack(packing, agents));
+        wide_store_packed(batch->infeasible_agent + to, packing, wide_lane_numbers() + (int32_t)at);
         to += packing.count;
     }
     packed->count = to;

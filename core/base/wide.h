@@ -80,6 +80,10 @@ WIDE_INLINE void wide_store_int(uint32_t *to, WideInt value) {
     *(UnalignedInt *)to = value;
 }
 
+WIDE_INLINE void wide_store_packed(uint32_t *to, WidePacking packing, WideInt value) {
+    wide_store_int(to, (WideInt)wide_pack(packing, (WideFloat)value));
+}
+
 enum {
     WIDE_LINE_ROWS = 16 // of a column, in a cache line
 };

@@ -106,10 +106,6 @@ WIDE_INLINE void wide_store_sights(Sight *first, WideVec2 direction, WideFloat l
     wide_store_records(first, fields);
 }
 
-WIDE_INLINE void wide_store_packed(uint32_t *to, WidePacking packing, WideInt value) {
-    wide_store_int(to, (WideInt)wide_pack(packing, (WideFloat)value));
-}
-
 // Of numbers that are not negative.
 WIDE_INLINE uint32_t wide_greatest_count(WideInt counts) {
     uint32_t greatest = 0;

@@ -79,10 +79,6 @@ WIDE_INLINE int fact_count(uint32_t role) {
     return role == THRONG_INKY ? DECIDER_FACTS : DECIDER_BLINKY;
 }
 
-WIDE_INLINE void store_packed(uint32_t *to, WidePacking packing, WideInt value) {
-    wide_store_int(to, (WideInt)wide_pack(packing, (WideFloat)value));
-}
-
 WIDE_INLINE WideInt signs_of(WideInt tile, uint32_t number) {
     return tile >> (int32_t)(TILE_SIGN_SHIFT + SIGN_BITS * number) & SIGN_MASK;
 }
@@ -158,7 +154,7 @@ WIDE_INLINE uint32_t find_deciders(const Leg *leg, uint32_t role, Deciders *deci
         ROLE_UNROLL
         for (int fact = 0; fact < DECIDER_FACTS; fact++) {
             if (fact < fact_count(role)) {
-                store_packed(&deciders->facts[fact][count], packing, facts[fact]);
+                wide_store_packed(&deciders->facts[fact][count], packing, facts[fact]);
             }
         }
         count += packing.count;
@@ -378,12 +374,12 @@ WIDE_INLINE void path_role(const Leg *leg, uint32_t role, Referrals *referrals) 
         const WideMask referred = wide_and(verdicts.referred, wide_first_lanes(count - at));
         if (wide_any(referred)) {
             const WidePacking packing = wide_packing(wide_bits(referred));
-            store_packed(&referrals->who[referrals->count], packing,
-                         choices.row << WHO_ROW_SHIFT |
-                             (choices.tile & TILE_LINKS << TILE_WARP_SHIFT) << WHO_TILE_SHIFT |
-                             (choices.movers.turn & WAY_MASK) << WHO_WAY_SHIFT |
-                             (int32_t)(role << WHO_ROLE_SHIFT) | verdicts.steering);
-            store_packed(&referrals->targets[referrals->count], packing, verdicts.target);
+            wide_store_packed(&referrals->who[referrals->count], packing,
+                              choices.row << WHO_ROW_SHIFT |
+                                  (choices.tile & TILE_LINKS << TILE_WARP_SHIFT) << WHO_TILE_SHIFT |
+                                  (choices.movers.turn & WAY_MASK) << WHO_WAY_SHIFT |
+                                  (int32_t)(role << WHO_ROLE_SHIFT) | verdicts.steering);
+            wide_store_packed(&referrals->targets[referrals->count], packing, verdicts.target);
             referrals->count += packing.count;
         }
     }
