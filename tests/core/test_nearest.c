@@ -1,6 +1,7 @@
 // Every instruction set's neighbours against brute force.
 #include "crowd/step.h"
 #include "support/crowds.h"
+#include "support/soil.h"
 #include "support/sorted_crowd.h"
 
 #define NOBODY UINT32_MAX
@@ -28,13 +29,6 @@ static void brute_force(const Vec2 *points, uint32_t count, uint32_t self, float
     }
     free(squared);
     free(ids);
-}
-
-// What the search has not written itself then reads as an index far out of range.
-__attribute__((noinline)) static void soil_stack(void) {
-    uint8_t stack[1 << 16];
-    memset(stack, 0xC0, sizeof stack);
-    __asm__ volatile("" : : "r"(stack) : "memory");
 }
 
 static void check_search(const NearestQuery *query, ThrongIsa isa, Neighbors *expected) {
