@@ -292,6 +292,7 @@ int thr_crowd_step(Crowd *crowd, float dt, uint64_t number, double phases[THRONG
     Stage stages[GRID_SORT_STAGES + 3] = {0};
     thr_store_plan_sort(&crowd->store, crowd->kernels->grid, row_height(crowd), stages);
     crowd->step = describe_step(crowd, dt, number);
+    crowd->rearranged = false;
     const ThrongCrowdDef *def = &crowd->step.def;
     ProfileJob profiling = {.profiles = &crowd->profiles,
                             .columns = crowd->store.columns + WALKER_CONTROLS,

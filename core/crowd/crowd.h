@@ -43,6 +43,7 @@ typedef struct Crowd {
     CrowdTotals totals;
     float least_radius, largest_radius, fastest;
     float row_height; // 0 until a step has measured the crowd's spacing
+    bool rearranged;  // the host has moved or changed walkers since their last search
 
     CrowdGuest guest;
     ThrongAvoidanceHooks hooks;

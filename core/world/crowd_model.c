@@ -37,12 +37,16 @@ static bool check_no_pile(ThrongWorld *world, ThrongError *error) {
     Crowd *crowd = &world->crowd;
     Pile pile = thr_find_pile(&crowd->store, search_range, crowd);
     if (pile.found) {
-        // Both measures may be of walkers that the host has since changed or removed.
+        // The measures may be of walkers that the host has since moved, changed or removed.
         const float *radii = store_floats(&crowd->store, WALKER_RADIUS);
+        float *reach = store_floats(&crowd->store, WALKER_REACH);
         crowd->row_height = crowd->largest_radius = 0;
         for (uint32_t row = 0; row < crowd->store.count; row++) {
-            crowd->largest_radius = thr_max(crowd->largest_radius,
-                                            column_value_or(radii, row, world->def.crowd.radius));
+            const float radius = column_value_or(radii, row, world->def.crowd.radius);
+            crowd->largest_radius = thr_max(crowd->largest_radius, radius);
+            if (crowd->rearranged) {
+                reach[row] = thr_min(reach[row], CROWD_FIRST_REACH * radius);
+            }
         }
         pile = thr_find_pile(&crowd->store, search_range, crowd);
     }
@@ -106,6 +110,7 @@ static void list_state(ThrongWorld *world, StateList *list) {
     for (size_t i = 0; i < THR_COUNT(measures); i++) {
         state_list_add(list, measures[i], 1, sizeof(float));
     }
+    state_list_add(list, &crowd->rearranged, 1, sizeof crowd->rearranged);
     Patience *patience = &crowd->patience;
     const uint32_t ids = world->rosters[THRONG_KIND_WALKER].state.ids;
     state_list_add(list, &patience->clock, 1, sizeof patience->clock);

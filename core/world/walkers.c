@@ -127,6 +127,7 @@ static bool change_walkers(ThrongWorld *world, const ThrongHandle *handles, size
         const ThrongWalker walker = changed_walker(world, row, changes, i);
         changed_words(world, row, &walker, words);
         thr_store_write(store, row, words, WALKER_COLUMNS, VIEWED);
+        world->crowd.rearranged = true;
         thr_note_walker(world, words);
     }
     return true;
@@ -159,6 +160,7 @@ bool throng_world_move_walkers(ThrongWorld *world, const ThrongHandle *handles, 
                 const uint32_t words[] = {thr_float_bits(place.x), thr_float_bits(place.y)};
                 thr_store_write(store, thr_store_row_of(store, handles[i].id), words,
                                 THR_COUNT(words), VIEWED);
+                world->crowd.rearranged = true;
             }
         }
     }

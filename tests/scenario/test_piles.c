@@ -99,6 +99,31 @@ TEST(a_packed_crowd_that_may_look_very_far_still_steps) {
     throng_world_destroy(world);
 }
 
+TEST(walkers_that_looked_far_still_step_once_a_host_has_gathered_them) {
+    for (int whole = 0; whole < 2; whole++) {
+        ThrongError error;
+        ThrongWorldDef def = throng_default_world_def();
+        def.crowd.neighbor_radius = 100;
+        ThrongWalker *apart = lattice(MANY, 50, 50), *gathered = lattice(MANY, 1, 1);
+        for (size_t i = 0; i < MANY; i++) {
+            apart[i].avoidance.neighbor_radius = gathered[i].avoidance.neighbor_radius = 100;
+        }
+        ThrongWorld *world = world_taking(def, apart, MANY);
+        run_steps(world, TEST_DT, 1);
+        for (size_t id = 0; id < MANY; id++) {
+            const ThrongHandle handle =
+                throng_world_handle(world, THRONG_KIND_WALKER, (uint32_t)id);
+            const ThrongPoint place = {gathered[id].x, gathered[id].y};
+            CHECK_OK(whole ? throng_world_set_walkers(world, &handle, 1, &gathered[id], &error)
+                           : throng_world_move_walkers(world, &handle, 1, &place, &error),
+                     error);
+        }
+        free(gathered);
+        CHECK_OK(throng_world_step(world, TEST_DT, &error), error);
+        throng_world_destroy(world);
+    }
+}
+
 TEST(a_small_pile_steps_and_parts) {
     enum {
         FEW = 1000
@@ -134,4 +159,5 @@ RUN_TESTS(CASE(walkers_on_a_point_a_short_line_or_a_small_patch_are_refused),
           CASE(a_pile_that_forms_in_a_run_is_refused_then),
           CASE(one_huge_walker_is_refused_until_it_is_removed),
           CASE(a_packed_crowd_that_may_look_very_far_still_steps),
+          CASE(walkers_that_looked_far_still_step_once_a_host_has_gathered_them),
           CASE(a_small_pile_steps_and_parts), CASE(racers_on_a_point_are_refused))
