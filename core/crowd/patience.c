@@ -77,16 +77,25 @@ static bool give_up(const CrowdStep *step, uint32_t walker, Vec2 place, uint64_t
     return true;
 }
 
+// At which it would go to its goal.
+static float pace_of(const CrowdStep *step, uint32_t walker) {
+    return walker_has_pref(step, walker)
+               ? 0
+               : thr_min(column_value_or(step->speed, walker, step->def.speed),
+                         column_value_or(step->max_speed, walker, step->def.max_speed));
+}
+
 static Landmark landmark_of(const CrowdStep *step, uint32_t walker) {
     // Adding 0 makes the two zeros one.
     const uint64_t goal = (uint64_t)thr_float_bits(step->goal_x[walker] + 0) << 32 |
                           thr_float_bits(step->goal_y[walker] + 0);
-    return (Landmark){{step->x[walker], step->y[walker]}, (uint32_t)thr_mix(goal) | 1};
+    const uint64_t errand = thr_hash_more(thr_mix(goal), thr_float_bits(pace_of(step, walker) + 0));
+    return (Landmark){{step->x[walker], step->y[walker]}, (uint32_t)errand | 1};
 }
 
 static bool is_held_up(const CrowdStep *step, uint32_t walker, Landmark then, Landmark now) {
     const Vec2 goal = {step->goal_x[walker], step->goal_y[walker]};
-    if (then.goal != now.goal || walker_has_pref(step, walker)) {
+    if (then.errand != now.errand) {
         return false;
     }
     const Vec2 to_goal = vec2_sub(goal, now.place);
@@ -99,9 +108,8 @@ static bool is_held_up(const CrowdStep *step, uint32_t walker, Landmark then, La
     // along.
     const float gained = step->route ? length_of(vec2_sub(now.place, then.place))
                                      : length_of(vec2_sub(goal, then.place)) - length_of(to_goal);
-    const float speed = thr_min(column_value_or(step->speed, walker, step->def.speed),
-                                column_value_or(step->max_speed, walker, step->def.max_speed));
-    const float least = step->def.sidestep.blocked_speed * speed * (float)step->def.patience;
+    const float least =
+        step->def.sidestep.blocked_speed * pace_of(step, walker) * (float)step->def.patience;
     return least > 0 && gained < least;
 }
 

@@ -15,7 +15,7 @@ enum {
 // A walker at its last review.
 typedef struct Landmark {
     Vec2 place;
-    uint32_t goal; // a hash of it that is never 0; 0 before the first review
+    uint32_t errand; // a hash of its goal and pace that is never 0; 0 before the first review
 } Landmark;
 
 typedef struct Retreat {

@@ -134,9 +134,31 @@ TEST(a_new_walker_has_a_patience_of_its_own) {
     throng_world_destroy(world);
 }
 
+TEST(a_walker_that_its_host_lets_go_was_not_held_up) {
+    ThrongWorldDef def = throng_default_world_def();
+    def.crowd.on_arrival = THRONG_ARRIVAL_WANDER;
+    for (int by_pref = 0; by_pref < 2; by_pref++) {
+        for (int held = 100; held < 180; held += 10) {
+            ThrongWalker walker = heading_for(0, 0, 100, 0);
+            walker.has_pref = by_pref;
+            walker.speed = by_pref ? walker.speed : 0;
+            ThrongWorld *world = world_of(def, &walker, 1);
+            run_steps(world, TEST_DT, held);
+            ThrongError error;
+            const ThrongHandle handle = throng_world_handle(world, THRONG_KIND_WALKER, 0);
+            walker = heading_for(0, 0, 100, 0);
+            CHECK_OK(throng_world_set_walkers(world, &handle, 1, &walker, &error), error);
+            run_steps(world, TEST_DT, 100);
+            assert_int_equal(throng_world_crowd_quality(world).given_up, 0);
+            throng_world_destroy(world);
+        }
+    }
+}
+
 RUN_TESTS(CASE(a_dense_crowd_keeps_moving_and_counts_what_it_gave_up),
           CASE(nothing_changes_until_the_patience_is_spent),
           CASE(walkers_with_room_and_plain_orca_give_up_nothing),
           CASE(a_wedged_walker_backs_off_and_gets_round),
           CASE(any_threads_instruction_set_and_snapshot_give_the_same),
-          CASE(a_new_walker_has_a_patience_of_its_own))
+          CASE(a_new_walker_has_a_patience_of_its_own),
+          CASE(a_walker_that_its_host_lets_go_was_not_held_up))
