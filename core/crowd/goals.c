@@ -59,8 +59,9 @@ ThrongPoint throng_orbit_goal(const ThrongCrowdDef *def, ThrongPoint goal) {
     const double side = def->orbit_cell, most = ORBIT_MOST_SHARE * side;
     const ThrongPoint middle = {(floor(goal.x / side) + 0.5) * side,
                                 (floor(goal.y / side) + 0.5) * side};
-    return (ThrongPoint){middle.x - fmin(fmax(goal.y - middle.y, -most), most),
-                         middle.y + fmin(fmax(goal.x - middle.x, -most), most)};
+    const double turn = orbit_turn(middle, side);
+    return (ThrongPoint){middle.x - turn * fmin(fmax(goal.y - middle.y, -most), most),
+                         middle.y + turn * fmin(fmax(goal.x - middle.x, -most), most)};
 }
 
 static ThrongPoint world_point(const CrowdStep *step, float x, float y) {

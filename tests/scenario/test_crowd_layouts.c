@@ -98,6 +98,10 @@ TEST(an_orbit_goes_round_the_middle_of_its_square_and_stays_inside) {
         const ThrongPoint next = throng_orbit_goal(&def, loop[i]);
         CHECK_NEAR(next.x, loop[(i + 1) % THR_COUNT(loop)].x, 0);
         CHECK_NEAR(next.y, loop[(i + 1) % THR_COUNT(loop)].y, 0);
+        // The next square's loops are the mirror image, so along their side both run one way.
+        const ThrongPoint mirrored = throng_orbit_goal(&def, (ThrongPoint){-loop[i].x, loop[i].y});
+        CHECK_NEAR(mirrored.x, -next.x, 0);
+        CHECK_NEAR(mirrored.y, next.y, 0);
     }
     const ThrongPoint from_corner = throng_orbit_goal(&def, (ThrongPoint){0, 0});
     assert_true(from_corner.x > 9 && from_corner.x < 10 && from_corner.y > 0 && from_corner.y < 1);

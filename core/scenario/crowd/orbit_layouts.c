@@ -2,7 +2,8 @@
 //
 // Goals drawn at random would let a dense crowd clump, and an uneven one spread out. Here each
 // walker keeps to a loop of four goals in one square of a lattice, so every square keeps its count.
-// All loops run the same way round. So the streams of two squares shear past each other, loops
+// Neighbouring squares turn opposite ways, like gears, and their streams meet only at the corners.
+// Streams that sheared past each other along a whole side would start jams, which then grow. Loops
 // that are tilted cross, and the faster walkers overtake.
 #include "base/maths.h"
 #include "base/team.h"
@@ -15,8 +16,9 @@
 #define PACE_SPREAD 0.3
 // A loop's corners lie off the square's diagonals by up to this share of its half side.
 #define TILT 0.2
-// In arrival radii: the half side of the smallest loop.
-#define SMALLEST_LOOP 0.75
+// In arrival radii: the half side of the smallest loop. On a smaller one a walker would reach each
+// corner without leaving the middle.
+#define SMALLEST_LOOP 1.2
 // With less, a walker that the stream carries past its goal turns back, and starts a jam.
 #define ARRIVAL_RADIUS 3.0F
 
@@ -80,12 +82,12 @@ static bool plan_lattice(Build *build) {
 }
 
 // The next corner of the loop through a place, both from the middle of the square.
-static ThrongPoint corner_ahead(ThrongPoint at, double least, double tilt) {
+static ThrongPoint corner_ahead(ThrongPoint at, double turn, double least, double tilt) {
     const double half = fmax(fmax(fabs(at.x), fabs(at.y)), least);
     // Outward from the side that it is on, and onward along it.
     const ThrongPoint out = fabs(at.x) > fabs(at.y) ? (ThrongPoint){copysign(1, at.x), 0}
                                                     : (ThrongPoint){0, copysign(1, at.y)};
-    const double outward = half * (1 + tilt), onward = half * (1 - tilt);
+    const double outward = half * (1 + tilt), onward = turn * half * (1 - tilt);
     return (ThrongPoint){out.x * outward - out.y * onward, out.y * outward + out.x * onward};
 }
 
@@ -95,6 +97,7 @@ static bool fill_square(Build *build, const Lattice *lattice, ThrongPoint middle
     const uint64_t seed = build->settings->seed;
     const uint32_t count = ids.end - ids.begin, columns = (uint32_t)ceil(sqrt(count));
     const double spacing = lattice->side / columns, most = 0.48 * lattice->side;
+    const double turn = orbit_turn(middle, lattice->side);
     for (uint32_t id = ids.begin; id < ids.end; id++) {
         const uint64_t draw = thr_random(seed, id, 0, RANDOM_PLACE);
         const uint64_t spot =
@@ -106,7 +109,7 @@ static bool fill_square(Build *build, const Lattice *lattice, ThrongPoint middle
                                            ((double)row + 0.5) * spacing - lattice->side / 2},
                              spacing, 1);
         const uint64_t traits = thr_random(seed, id, 0, RANDOM_SPEED);
-        const ThrongPoint corner = corner_ahead(at, SMALLEST_LOOP * def->arrival_radius,
+        const ThrongPoint corner = corner_ahead(at, turn, SMALLEST_LOOP * def->arrival_radius,
                                                 TILT * (2.0 * thr_random_high(traits) - 1));
         const ThrongPoint goal = {middle.x + fmin(fmax(corner.x, -most), most),
                                   middle.y + fmin(fmax(corner.y, -most), most)};
