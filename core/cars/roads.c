@@ -9,6 +9,9 @@
 enum {
     MOST_WAYPOINTS = 1000000000,
     MOST_MENDS = 16,
+    // A little more than a grid of streets has.
+    TURNS_PER_LANE = 3,
+    WAYPOINTS_PER_TURN = 2,
 };
 
 // A chord of a drawing turns by at most so many radians from the last.
@@ -90,11 +93,25 @@ static void lay_out_scratch(Slab *slab, void *owner) {
     build->cursor = thr_slab_carve(slab, build->streets.map->node_count, sizeof(uint32_t));
 }
 
+// An array that grew turn by turn would be in memory twice while it was copied.
+static bool reserve_turns(const RoadBuild *build) {
+    Roads *roads = build->roads;
+    const size_t turns = (size_t)TURNS_PER_LANE * roads->lane_count;
+    if (!thr_block_grow(&roads->waypoint_block, build->allocator,
+                        (roads->waypoint_count + WAYPOINTS_PER_TURN * turns) * sizeof(Waypoint),
+                        "the waypoints", build->error)) {
+        return false;
+    }
+    roads->waypoints = roads->waypoint_block.data;
+    return thr_block_grow(&roads->turn_block, build->allocator, turns * sizeof(Turn), "the roads",
+                          build->error);
+}
+
 static bool draw(RoadBuild *build) {
     Roads *roads = build->roads;
     roads->waypoint_count = roads->lane_count = roads->link_count = 0;
     roads->turn_count = roads->junction_count = 0;
-    bool drawn = thr_draw_links(build);
+    bool drawn = thr_draw_links(build) && reserve_turns(build);
     for (uint32_t link = 0; drawn && link < roads->link_count; link++) {
         drawn = build_may_go_on(build) && thr_draw_turns(build, link);
     }

@@ -133,6 +133,12 @@ __attribute__((always_inline)) static inline PathOffer search_offer(GraphSearch 
     return PATH_TAKEN;
 }
 
+static inline bool search_has_settled(const GraphSearch *search, uint32_t node) {
+    THR_ASSERT(node < search->capacity);
+    return search->labels[node].round == search->round &&
+           search->labels[node].place == SEARCH_SETTLED;
+}
+
 // Settles the open node of least priority. False if there is none, or its priority is over `limit`.
 static inline bool search_settle(GraphSearch *search, uint64_t limit, uint32_t *node) {
     if (search->open_count == 0 || search->heap[0].priority > limit) {

@@ -104,16 +104,21 @@ static Vec2 nearest_on_portal(const Portal *portal, Vec2 point) {
     return nearest_on_segment(portal->left, portal->right, point);
 }
 
-static float distance_to_segment(const Wall *segment, Vec2 point) {
-    return distance(point, nearest_on_segment(segment->from, segment->to, point));
+static inline float squared_to_segment(Vec2 from, Vec2 to, Vec2 point) {
+    const Vec2 offset = vec2_sub(point, nearest_on_segment(from, to, point));
+    return vec2_dot(offset, offset);
+}
+
+static inline float distance_to_segment(const Wall *segment, Vec2 point) {
+    return sqrtf(squared_to_segment(segment->from, segment->to, point));
 }
 
 // An exit and a portal never cross, so they are nearest at an end of one.
 static float gap_to_exit(const Wall *exit, const Portal *portal) {
-    return thr_min(
-        thr_min(distance_to_segment(exit, portal->left), distance_to_segment(exit, portal->right)),
-        thr_min(distance(exit->from, nearest_on_portal(portal, exit->from)),
-                distance(exit->to, nearest_on_portal(portal, exit->to))));
+    return sqrtf(thr_min(thr_min(squared_to_segment(exit->from, exit->to, portal->left),
+                                 squared_to_segment(exit->from, exit->to, portal->right)),
+                         thr_min(squared_to_segment(portal->left, portal->right, exit->from),
+                                 squared_to_segment(portal->left, portal->right, exit->to))));
 }
 
 static float cost_to_portal(const SearchFunnel *funnel, const Portal *portal) {
@@ -212,21 +217,27 @@ static void cross(Search *search, uint32_t parent, const SearchFunnel *before, u
     if (!portal_admits(&portal, request->radius)) {
         return;
     }
+    const uint32_t entry = edge_twin(mesh, edge), triangle = edge_triangle(entry);
+    const bool is_way_out = leads_out(mesh, request, edge, &portal);
+    const uint32_t node = is_way_out || triangle == search->goal
+                              ? ARRIVAL
+                              : 3 * mesh->triangles[triangle].rank + edge_side(entry) + 1;
+    // Working out a route's cost takes most of the time, so it is spared where none can be taken.
+    if (!is_way_out &&
+        (triangle == search->start || search_has_settled(&search->scratch->graph, node))) {
+        return;
+    }
     SearchFunnel funnel = pass(*before, &portal);
     funnel.edge = edge;
     funnel.cost += request->toll ? request->toll(request->context, edge, &portal) : 0;
-    const uint32_t entry = edge_twin(mesh, edge), triangle = edge_triangle(entry);
-    if (leads_out(mesh, request, edge, &portal)) {
-        offer(search, ARRIVAL, cost_to_portal(&funnel, &portal), funnel, parent);
-    } else if (triangle != search->start) {
-        if (request->exit_count > 0 && !request->may_cross_exits &&
-            edge_mark(mesh, edge) & MARK_EXIT) {
-            funnel.cost += OTHER_EXIT_TOLL;
-        }
-        const uint32_t node = 3 * mesh->triangles[triangle].rank + edge_side(entry) + 1;
-        offer(search, triangle == search->goal ? ARRIVAL : node,
-              least_total(request, &funnel, &portal), funnel, parent);
+    if (is_way_out) {
+        offer(search, node, cost_to_portal(&funnel, &portal), funnel, parent);
+        return;
     }
+    if (request->exit_count > 0 && !request->may_cross_exits && edge_mark(mesh, edge) & MARK_EXIT) {
+        funnel.cost += OTHER_EXIT_TOLL;
+    }
+    offer(search, node, least_total(request, &funnel, &portal), funnel, parent);
 }
 
 static uint32_t triangle_of(const Search *search, uint32_t node) {
