@@ -133,8 +133,12 @@ static void search_route(const Finder *finder) {
     if (!answer.arrives && !atomic_load_explicit(&ways->any_unreachable, memory_order_relaxed)) {
         atomic_store_explicit(&ways->any_unreachable, true, memory_order_relaxed);
     }
+    // Those who set out together would otherwise all review their routes in the same ticks.
+    const uint64_t draw = thr_mix(~(uint64_t)step->world_id[finder->walker]);
+    const bool sets_out = plan->purpose != purpose_of(finder);
+    const uint32_t head_start = sets_out ? thr_random_below(draw, TICKS_PER_REVIEW_OF_ROUTE) : 0;
     plan->purpose = purpose_of(finder);
-    plan->tick = (uint16_t)ways->tick;
+    plan->tick = (uint16_t)(ways->tick - head_start);
     plan->effort = (uint16_t)thr_min_u32(answer.effort, UINT16_MAX);
     plan->flags = WAY_ON_MESH | (answer.arrives ? 0 : WAY_UNREACHABLE);
 }

@@ -22,6 +22,9 @@ enum {
     MOST_BAYS = 4,
     END_CLEARANCE = 1, // behind the sources and the exits
     HALL_GAP = 3,      // so that walkers do not see those of the next hall
+    // In a long run, half of those so near the end are in their exit's bay. They start so too: if
+    // all had yet to cross, they would jam there.
+    CROSSED_STRETCH = 10,
     // Walkers start between the sources and the exits, and off the lines of doors.
     START_COLUMNS = HALL_LENGTH - 2 * END_CLEARANCE - (HALL_LENGTH / ROOM_LENGTH - 1),
     LONG_PITCH = HALL_LENGTH + HALL_GAP,
@@ -176,7 +179,9 @@ static bool fill_bay(Build *build, const Station *station, const Hall *hall, uin
         ThrongWalker walker =
             thr_build_walker(build, start, (ThrongPoint){start.x + 1, start.y}, 1);
         walker.goal_x = start.x;
-        walker.exit = exit_from(hall, bay);
+        const bool has_crossed =
+            x >= HALL_LENGTH - CROSSED_STRETCH && thr_random(seed, id, 0, RANDOM_GOAL) >> 63;
+        walker.exit = has_crossed ? THRONG_EXIT(hall->bays.begin + bay) : exit_from(hall, bay);
         if (!thr_build_add(build, &walker)) {
             return false;
         }
