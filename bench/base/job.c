@@ -42,6 +42,10 @@ const char *job_host_of(int rank) {
     return members[rank].host;
 }
 
+bool job_is_here(int rank) {
+    return members[rank].first_of_host == members[job_rank()].first_of_host;
+}
+
 int job_hosts(int ranks) {
     int hosts = 0;
     for (int rank = 0; rank < ranks; rank++) {
@@ -53,7 +57,7 @@ int job_hosts(int ranks) {
 int job_ranks_here(int ranks) {
     int here = 0;
     for (int rank = 0; rank < ranks; rank++) {
-        here += members[rank].first_of_host == members[job_rank()].first_of_host;
+        here += job_is_here(rank);
     }
     return here;
 }

@@ -36,10 +36,11 @@ static inline bool job_leads(void) {
     return job_rank() == 0;
 }
 
-// These four are not collective.
+// These five are not collective.
 const char *job_host_of(int rank);
+bool job_is_here(int rank); // on this rank's host
 int job_hosts(int ranks);
-int job_ranks_here(int ranks); // those on this rank's host
+int job_ranks_here(int ranks);
 bool job_is_first_here(void);
 
 // Zeroed for one rank.

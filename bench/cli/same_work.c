@@ -58,6 +58,38 @@ static uLong digest_of_flag(const Options *options, Flag flag) {
     return options->value[flag] ? add_text(0, options->value[flag]) : 0;
 }
 
+// 0 for one that cannot be read, which whoever needs it will say.
+static uLong digest_of_file(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
+        fail(EXIT_BAD_INPUT, "%s: every rank reads it, so it must be a file and not a pipe", path);
+    }
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return 0;
+    }
+    uLong digest = 0;
+    Bytef bytes[BUFSIZ];
+    for (size_t count = 0; (count = fread(bytes, 1, sizeof bytes, file)) > 0;) {
+        digest = crc32_z(digest, bytes, count);
+    }
+    (void)fclose(file);
+    return digest;
+}
+
+static void require_same_file(const char *path) {
+    if (job_ranks() == 1) {
+        return;
+    }
+    const uLong digest = digest_of_file(path);
+    job_check_in();
+    const int rank = first_to_differ(digest);
+    if (rank > 0) {
+        fail(EXIT_BAD_INPUT, "%s: rank %d, on %s, does not find the same file as rank 0", path,
+             rank, job_host_of(rank));
+    }
+}
+
 void require_same_command(const Options *options) {
     if (!job_messenger()) {
         return;
@@ -78,37 +110,14 @@ void require_same_command(const Options *options) {
     for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
         require_same(own & FLAG_BIT(flag) ? 0 : digest_of_flag(options, flag), FLAGS[flag].name);
     }
-}
-
-// 0 for one that cannot be read, which whoever needs it will say.
-static uLong digest_of_file(const char *path) {
-    struct stat status;
-    if (stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
-        fail(EXIT_BAD_INPUT, "%s: every rank reads it, so it must be a file and not a pipe", path);
+    if (options->value[FLAG_CHECKSUMS]) {
+        require_same_file(options->value[FLAG_CHECKSUMS]);
     }
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return 0;
-    }
-    uLong digest = 0;
-    Bytef bytes[BUFSIZ];
-    for (size_t count = 0; (count = fread(bytes, 1, sizeof bytes, file)) > 0;) {
-        digest = crc32_z(digest, bytes, count);
-    }
-    (void)fclose(file);
-    return digest;
 }
 
 // A scenario's own file comes first, so while they agree they all name the same ones.
 void require_same_inputs(const ThrongScenario *scenario) {
-    for (size_t i = 0; job_ranks() > 1 && throng_scenario_input(scenario, i); i++) {
-        const char *path = throng_scenario_input(scenario, i);
-        const uLong digest = digest_of_file(path);
-        job_check_in();
-        const int rank = first_to_differ(digest);
-        if (rank > 0) {
-            fail(EXIT_BAD_INPUT, "%s: rank %d, on %s, does not find the same file as rank 0", path,
-                 rank, job_host_of(rank));
-        }
+    for (size_t i = 0; throng_scenario_input(scenario, i); i++) {
+        require_same_file(throng_scenario_input(scenario, i));
     }
 }

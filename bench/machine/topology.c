@@ -72,8 +72,7 @@ static ThrongRankSpan place_among_sharers(hwloc_const_cpuset_t cpus) {
     int(*all)[3] = job_gather(job_ranks(), own, sizeof own);
     ThrongRankSpan place = {0};
     for (int rank = 0; rank < job_ranks(); rank++) {
-        const bool shares = memcmp(all[rank], own, sizeof own) == 0 &&
-                            strcmp(job_host_of(rank), job_host_of(job_rank())) == 0;
+        const bool shares = memcmp(all[rank], own, sizeof own) == 0 && job_is_here(rank);
         place.first += shares && rank < job_rank();
         place.count += shares;
     }

@@ -16,8 +16,8 @@ static Footprint footprint_of_ranks(Footprint own, int ranks) {
     Footprint *all = job_gather(ranks, &own, sizeof own);
     bool is_first = true;
     for (int rank = 0; rank < job_rank() && ranks > 1; rank++) {
-        is_first = is_first && (strcmp(all[rank].cpu_list, own.cpu_list) != 0 ||
-                                strcmp(job_host_of(rank), job_host_of(job_rank())) != 0);
+        is_first =
+            is_first && !(job_is_here(rank) && strcmp(all[rank].cpu_list, own.cpu_list) == 0);
     }
     free(all);
     double counts[] = {is_first * own.cpus, is_first * own.cores, is_first * own.slower_cores};
@@ -59,6 +59,14 @@ void host_resize(ThrongScenario *scenario, uint64_t agents) {
     ThrongError error;
     require(throng_scenario_set(scenario, "scenario.agents", count.text, &error), EXIT_BAD_INPUT,
             &error);
+}
+
+ThrongScenario *host_open_built_in(const char *name, uint64_t agents) {
+    ThrongError error;
+    ThrongScenario *scenario = throng_scenario_open(name, &error);
+    require(scenario != NULL, EXIT_FAULT, &error);
+    host_resize(scenario, agents);
+    return scenario;
 }
 
 // Notes wait for the build to succeed, so that a refusal is the only line.

@@ -42,6 +42,9 @@ void host_close(Host *host);
 
 void host_resize(ThrongScenario *scenario, uint64_t agents);
 
+// For the harness's own trials, which take none of the user's settings.
+ThrongScenario *host_open_built_in(const char *name, uint64_t agents);
+
 // For arrays that the pinned team of that size is to share. It holds until the next call.
 ThrongPager host_pager(Host *host, int threads);
 

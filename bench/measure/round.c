@@ -48,10 +48,7 @@ static void time_stretch(Fixture *fixture, Result *result) {
 
 // Much of that is scratch for each thread, of which a step uses little.
 static size_t bytes_of_least_world(Host *host, const SuiteModel *model, int threads) {
-    ThrongError error;
-    ThrongScenario *scenario = throng_scenario_open(model->scenario, &error);
-    require(scenario != NULL, EXIT_FAULT, &error);
-    host_resize(scenario, LEAST_AGENTS);
+    ThrongScenario *scenario = host_open_built_in(model->scenario, LEAST_AGENTS);
     const size_t before = host->budget.used;
     ThrongWorld *world = host_build(host, scenario, threads, false);
     const size_t bytes = host->budget.used - before;

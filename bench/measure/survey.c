@@ -15,10 +15,7 @@ enum {
 // Its speed is by the fastest step, since other work only ever slows one.
 static void take_trial(Host *host) {
     RankReport *report = &host->own_report;
-    ThrongError error;
-    ThrongScenario *scenario = throng_scenario_open(TRIAL_SCENARIO, &error);
-    require(scenario != NULL, EXIT_FAULT, &error);
-    host_resize(scenario, TRIAL_AGENTS);
+    ThrongScenario *scenario = host_open_built_in(TRIAL_SCENARIO, TRIAL_AGENTS);
     const ThrongScenarioInfo info = throng_scenario_info(scenario);
     ThrongWorld *world = host_build(host, scenario, 1, false);
     report->isa = throng_world_stats(world).isa;

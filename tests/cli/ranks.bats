@@ -120,6 +120,20 @@ work='{agents, agent_steps, checksum, quality}'
     ends 2 "does not find the same file" -n 1 -wdir "$PWD/here" throng-mpi run own.ini : -n 1 -wdir "$PWD/there" throng-mpi run own.ini
 }
 
+@test "a map that only a .scen names, and a file of checksums, must be the same on every rank" {
+    mkdir here there
+    printf 'version 1\n0\tyard.map\t3\t2\t0\t0\t2\t0\t2\n' | tee here/yard.scen >there/yard.scen
+    printf 'type octile\nheight 2\nwidth 3\nmap\n...\n...\n' | tee here/yard.map >there/yard.map
+    run=(throng-mpi run streets --scen yard.scen)
+    mpi -n 1 -wdir "$PWD/here" "${run[@]}" : -n 1 -wdir "$PWD/there" "${run[@]}"
+    sed -i '$s/.../.@./' there/yard.map
+    ends 2 "yard.map: rank 1 does not find the same file" -n 1 -wdir "$PWD/here" "${run[@]}" : -n 1 -wdir "$PWD/there" "${run[@]}"
+    echo 'plaza 2 50 1 70 0000000000000001' >here/sums.txt
+    echo 'plaza 2 50 1 70 0000000000000002' >there/sums.txt
+    run=(throng-mpi run plaza --agents 50 --checksums sums.txt)
+    ends 2 "sums.txt: rank 1" -n 1 -wdir "$PWD/here" "${run[@]}" : -n 1 -wdir "$PWD/there" "${run[@]}"
+}
+
 @test "a rank that fails in the middle ends the job" {
     ends 1 "No space left" -n 3 throng-mpi run plaza --agents 3000 --steps 1M --trajectory /dev/full --json run.json
 }

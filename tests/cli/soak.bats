@@ -15,6 +15,10 @@ soak() {
     done
 }
 
+@test "the smallest orbit takes a walker away from its spot" {
+    soak festival scenario.agents=2k scenario.steps=3200
+}
+
 @test "the checker fails a crowd that stands still, and says who and when" {
     run -1 soak plaza scenario.agents=4 crowd.max_speed=0
     [[ $output == *"FAILED at step 30"*"walker 0 has been stuck for 30"* ]]

@@ -1,5 +1,6 @@
 // Walkers find their way round any walls, and round each other's queues.
 #include "base/maths.h"
+#include "crowd/crowd.h"
 #include "support/dice.h"
 #include "support/ledger.h"
 #include "support/meetings.h"
@@ -422,6 +423,22 @@ TEST(nearly_all_get_home_through_64_rooms_with_narrow_doors) {
     throng_world_destroy(world);
 }
 
+TEST(walkers_who_set_out_together_review_their_routes_at_different_times) {
+    enum {
+        TICKS = 8
+    };
+    ThrongWorld *world = in_rooms(throng_default_world_def());
+    run_steps(world, TEST_DT, 1);
+    int by_tick[TICKS] = {0};
+    for (uint32_t id = 0; id < LODGERS; id++) {
+        by_tick[crowd_of(world)->ways.plans[id].tick % TICKS]++;
+    }
+    for (int tick = 0; tick < TICKS; tick++) {
+        CHECK_NEAR(by_tick[tick], (double)LODGERS / TICKS, 0.3 * LODGERS / TICKS);
+    }
+    throng_world_destroy(world);
+}
+
 TEST(walkers_who_leave_a_maps_routes_have_one_checksum) {
     uint64_t expected = 0;
     FOR_EACH_ISA(isa) {
@@ -454,4 +471,5 @@ RUN_TESTS(CASE(a_lone_walker_rounds_a_wall_at_any_angle_and_frame_rate),
           CASE(a_crowd_spreads_over_two_doors_and_gets_through_sooner),
           CASE(queues_and_moving_walls_have_one_checksum_and_resume_from_a_snapshot),
           CASE(nearly_all_get_home_through_64_rooms_with_narrow_doors),
+          CASE(walkers_who_set_out_together_review_their_routes_at_different_times),
           CASE(walkers_who_leave_a_maps_routes_have_one_checksum))

@@ -27,6 +27,20 @@ static bool find_map(const Build *build, char *name, char path[SETTING_TEXT_ROOM
                       build->agents.lines[0], name);
 }
 
+// Collective. The host cannot compare a file of which it does not know.
+static bool check_ranks_found_same(const Build *build, const char *path) {
+    const ThrongMapDef *map = &build->map.def;
+    uint64_t own = thr_hash_more(thr_mix(map->width), map->height);
+    for (size_t tile = 0; tile < (size_t)map->width * map->height; tile++) {
+        own = thr_hash_more(own, map->open[tile]);
+    }
+    uint64_t first = own;
+    return thr_ranks_follow_first(build->ranks, &first, sizeof first, build->error) &&
+           (first == own ||
+            THR_REFUSE(build->error, "%s: rank %d does not find the same file as rank 0", path,
+                       build->ranks->own));
+}
+
 static uint32_t cell_of(const Table *table, size_t row, int column) {
     return (uint32_t)table_value(table, row, column, 0);
 }
@@ -66,7 +80,8 @@ static bool read_rows_and_map(Build *build) {
     if (!thr_scen_read(build, name) || !thr_build_count_rows(build) ||
         (!*settings->map &&
          !(find_map(build, name, found) &&
-           thr_map_read(&build->map, found, &build->host->allocator, build->error)))) {
+           thr_map_read(&build->map, found, &build->host->allocator, build->error) &&
+           (build->ranks->count == 1 || check_ranks_found_same(build, found))))) {
         return false;
     }
     for (size_t row = 0; row < build->count; row++) {
