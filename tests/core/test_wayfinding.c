@@ -428,6 +428,8 @@ TEST(walkers_who_set_out_together_review_their_routes_at_different_times) {
         TICKS = 8
     };
     ThrongWorld *world = in_rooms(throng_default_world_def());
+    // With any wall beside the map's, they all start on the mesh.
+    add_wall(world, (ThrongWall){10.2, 9.7, 13.6, 14.1});
     run_steps(world, TEST_DT, 1);
     int by_tick[TICKS] = {0};
     for (uint32_t id = 0; id < LODGERS; id++) {
