@@ -16,6 +16,9 @@ static void WIDE_NAME(ghosts_move)(const Substep *substep) {
         ROLE_UNROLL
         for (uint32_t role = 0; role < ROLES; role++) {
             const Movers movers = load_movers(&rows, role);
+            if (role % 2 == 1) {
+                fetch_next_chunk(substep, row, FETCH_IN_MOVE + role / 2);
+            }
             const WideMask is_dead = is_state(movers.state, THRONG_GHOST_DEAD);
             const WideInt turn =
                 wide_load_int(&rows.scratch->turn[role][rows.element]) & (TURN_POWERED - 1);
@@ -82,6 +85,9 @@ static void WIDE_NAME(ghosts_touch)(const Substep *substep) {
         ROLE_UNROLL
         for (uint32_t role = THRONG_BLINKY; role < ROLES; role++) {
             const Movers ghosts = load_movers(&rows, role);
+            if (role % 2 == 1) {
+                fetch_next_chunk(substep, row, FETCH_IN_TOUCH + role / 2);
+            }
             const WideInt place = nearest_places(rows.ghosts, &ghosts);
             const WideInt was = wide_load_int(&rows.scratch->was[role][rows.element]);
             const WideMask swapped = is_zero((place ^ from) | (was ^ to));

@@ -57,6 +57,31 @@ WIDE_INLINE Rows rows_at(const Substep *substep, uint32_t row) {
     return rows;
 }
 
+// The first of each phase's parts of the next chunk.
+enum {
+    FETCH_IN_PATH = 0,
+    FETCH_IN_MOVE = 4,
+    FETCH_IN_TOUCH = 6,
+    FETCH_PARTS = 8,
+};
+
+// While this chunk is worked on, the next is on its way from memory. It comes in parts all through
+// the substep, since a burst would take the buffers that loads need too. Another worker's is left
+// alone, or it would have to win its lines back.
+WIDE_INLINE void fetch_next_chunk(const Substep *substep, uint32_t row, uint32_t part) {
+    enum {
+        ROW_BYTES = sizeof(RowBlock) / BLOCK_ROWS,
+        SPAN = (int)WIDE_WIDTH > FETCH_PARTS ? WIDE_WIDTH : FETCH_PARTS,
+    };
+    const char *rows = (const char *)substep->ghosts->blocks;
+    if (row % SPAN == 0 && row + THR_CHUNK + SPAN <= substep->own_end) {
+        WIDE_UNROLL
+        for (size_t element = part; element < SPAN; element += FETCH_PARTS) {
+            wide_prefetch(rows + (row + THR_CHUNK + element) * ROW_BYTES);
+        }
+    }
+}
+
 WIDE_INLINE WideInt load_homes(const Rows *rows, uint32_t home) {
     const uint32_t *components = &rows->block->component[rows->element];
     WideInt homes =

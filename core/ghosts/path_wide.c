@@ -42,17 +42,16 @@ static void hold_runners(const Substep *substep) {
     }
 }
 
-// While this chunk is worked on, the next is on its way from memory. Another worker's is left
-// alone, or it would have to win its lines back.
-WIDE_INLINE void fetch_next_chunk(const Substep *substep, uint32_t row) {
-    enum {
-        ROW_BYTES = sizeof(RowBlock) / BLOCK_ROWS
-    };
-    const char *rows = (const char *)substep->ghosts->blocks;
-    if (row + THR_CHUNK + WIDE_WIDTH <= substep->own_end) {
-        WIDE_UNROLL
-        for (size_t element = 0; element < WIDE_WIDTH; element++) {
-            __builtin_prefetch(rows + (row + THR_CHUNK + element) * ROW_BYTES, 1, 2);
+// The next maze's tiles will be read in no order that hardware would follow. Each ghost of this one
+// asks for one of them.
+WIDE_INLINE void fetch_next_maze(const Mazes *mazes, uint32_t base, uint32_t row, uint32_t role) {
+    const uint32_t ghost = row * (ROLES - 1) + (role - THRONG_BLINKY) * WIDE_WIDTH;
+    const uint32_t tile =
+        base + mazes->area + (ghost & ((1U << thr_bit_width(mazes->area - 1)) - 1));
+    if (ghost % WIDE_LINE_ROWS == 0 && tile < mazes->count * mazes->area) {
+        wide_prefetch(mazes->tiles + tile);
+        if (mazes->table_keys) {
+            wide_prefetch(mazes->table_keys + tile);
         }
     }
 }
@@ -131,6 +130,7 @@ WIDE_INLINE WideMask gather_ghost_inputs(const Rows *rows, uint32_t role, WideMa
 
 // Turns those of a role who have no choice, and returns how many have one.
 WIDE_INLINE uint32_t find_deciders(const Substep *substep, uint32_t role, Deciders *deciders) {
+    const uint32_t base = component_at(substep->ghosts, substep->rows.begin)->base;
     uint32_t count = 0;
     for (uint32_t row = substep->rows.begin; row < substep->rows.end; row += WIDE_WIDTH) {
         const Rows rows = rows_at(substep, row);
@@ -171,8 +171,9 @@ WIDE_INLINE uint32_t find_deciders(const Substep *substep, uint32_t role, Decide
         }
         count += packing.count;
         THR_ASSERT(count <= THR_CHUNK);
-        if (role == THRONG_CLYDE) {
-            fetch_next_chunk(substep, row);
+        if (role != THRONG_RUNNER) {
+            fetch_next_chunk(substep, row, FETCH_IN_PATH + role - THRONG_BLINKY);
+            fetch_next_maze(&substep->ghosts->mazes, base, row, role);
         }
     }
     for (int input = 0; input < input_count(role); input++) {
