@@ -13,7 +13,7 @@ enum {
     STEPS_BETWEEN = 3000,
     // The catches in so many movers' steps are thousands, and so vary by about 2%.
     MOVER_STEPS_TO_COUNT = 5000000,
-    FEWEST_PAIRS = 5,
+    FEWEST_PAIRS = 21,
     MOST_PAIRS = 201,
 };
 
