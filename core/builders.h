@@ -120,8 +120,8 @@ static inline bool arrival_is_on_open_ground(ThrongArrival arrival) {
     return arrival == THRONG_ARRIVAL_WANDER || arrival == THRONG_ARRIVAL_ORBIT;
 }
 
-// Of the orbits in the square that holds a place: 1 for anticlockwise, and -1 for clockwise. The two
-// alternate like the colours of a chessboard.
+// Of the orbits in the square that holds a place: 1 for anticlockwise, and -1 for clockwise. The
+// two alternate like the colours of a chessboard.
 static inline double orbit_turn(ThrongPoint place, double side) {
     const double half_parity = (floor(place.x / side) + floor(place.y / side)) / 2;
     return half_parity == floor(half_parity) ? 1 : -1;

@@ -177,8 +177,9 @@ void thr_traffic_drive(const CarStep *step, CarChunk *chunk) {
         const float push = wall_distance(step, chunk, THRONG_RAY_NOSE_LEFT, at) -
                            wall_distance(step, chunk, THRONG_RAY_NOSE_RIGHT, at);
         chunk->pedal[at] = pedal_for(&scales, change);
-        chunk->steer[at] = thr_clamp(
+        const float steer = thr_clamp(
             chunk->curvature[at] * scales.least_radius + scales.feeler_gain * push, -1, 1);
+        chunk->steer[at] = fabsf(steer) < STEERING_PLAY ? 0 : steer;
         chunk->least_speed[at] = 0;
     }
 }

@@ -11,6 +11,9 @@
 #define FIRM_BRAKING 1.5F
 // In metres: it halts within this of where it must stop.
 #define STOP_PLAY 0.25F
+// Of full lock: the steering's play. Without it, a heading's error would halve for ever on a
+// straight lane, down to the denormal numbers, on which some CPUs are a hundred times as slow.
+#define STEERING_PLAY 1e-6F
 #define FEELER_GAIN 0.3F
 
 enum {

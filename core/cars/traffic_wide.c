@@ -232,10 +232,11 @@ void WIDE_NAME(thr_traffic_drive)(const CarStep *step, CarChunk *chunk) {
         const WideFloat push = wall_distance(step, chunk, THRONG_RAY_NOSE_LEFT, at) -
                                wall_distance(step, chunk, THRONG_RAY_NOSE_RIGHT, at);
         wide_store(chunk->pedal + at, wide_clamp(change * per_rate, -1, 1));
+        const WideFloat steer = wide_clamp(wide_load(chunk->curvature + at) * scales.least_radius +
+                                               scales.feeler_gain * push,
+                                           -1, 1);
         wide_store(chunk->steer + at,
-                   wide_clamp(wide_load(chunk->curvature + at) * scales.least_radius +
-                                  scales.feeler_gain * push,
-                              -1, 1));
+                   wide_zero_where(wide_less(wide_abs(steer), wide_splat(STEERING_PLAY)), steer));
         wide_store(chunk->least_speed + at, zero);
     }
 }

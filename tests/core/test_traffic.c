@@ -37,6 +37,19 @@ TEST(cars_keep_their_side_and_the_limit_and_turn_round_at_dead_ends) {
     }
 }
 
+// Far from the origin a car comes to lie exactly on its lane, and then only its heading is off.
+TEST(a_heading_never_fades_into_the_denormal_numbers) {
+    Town town = new_town();
+    (void)add_road(&town, 0, 9000, 300, 9000, false);
+    ThrongWorld *world = fill(&town, 10);
+    for (size_t i = 0; i < 3000; i++) {
+        run_steps(world, TEST_DT, 1);
+        const ThrongCar car = car_of(world, i % 10);
+        CHECK(car.vy == 0 || fabsf(car.vy) > 1e-13F, "it drifts at %g m/s", car.vy);
+    }
+    throng_world_destroy(world);
+}
+
 TEST(no_car_waits_for_itself_on_a_loop_and_none_drives_against_it) {
     for (size_t cars = 1; cars <= 15; cars += 7) {
         Town town = new_town();
@@ -253,6 +266,7 @@ TEST(a_bad_map_or_too_many_cars_are_refused) {
 }
 
 RUN_TESTS(CASE(cars_keep_their_side_and_the_limit_and_turn_round_at_dead_ends),
+          CASE(a_heading_never_fades_into_the_denormal_numbers),
           CASE(no_car_waits_for_itself_on_a_loop_and_none_drives_against_it),
           CASE(cars_take_turns_at_a_busy_crossing_at_any_step_length),
           CASE(a_roundabout_does_not_lock), CASE(roads_on_different_levels_do_not_see_each_other),
