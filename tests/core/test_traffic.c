@@ -37,15 +37,17 @@ TEST(cars_keep_their_side_and_the_limit_and_turn_round_at_dead_ends) {
     }
 }
 
-// Far from the origin a car comes to lie exactly on its lane, and then only its heading is off.
+// Only a car that comes to lie exactly on its lane would, which is about one in a thousand.
 TEST(a_heading_never_fades_into_the_denormal_numbers) {
-    Town town = new_town();
-    (void)add_road(&town, 0, 9000, 300, 9000, false);
-    ThrongWorld *world = fill(&town, 10);
-    for (size_t i = 0; i < 3000; i++) {
-        run_steps(world, TEST_DT, 1);
-        const ThrongCar car = car_of(world, i % 10);
-        CHECK(car.vy == 0 || fabsf(car.vy) > 1e-13F, "it drifts at %g m/s", car.vy);
+    enum {
+        COUNT = 4000
+    };
+    ThrongWorld *world = launch((Launch){"traffic", "scenario.agents=4000"});
+    run_steps(world, TEST_DT, 600);
+    for (size_t i = 0; i < COUNT; i++) {
+        const ThrongCar car = car_of(world, i);
+        const float drift = fminf(fabsf(car.vx), fabsf(car.vy));
+        CHECK(drift == 0 || drift > 1e-13F, "car %zu drifts at %g m/s", i, drift);
     }
     throng_world_destroy(world);
 }
