@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-// One figure for every workload, so that each has the size alone that it has in the suite. The
-// heaviest peak is that of traffic's set-up, at about 770 bytes.
+// One figure for every workload, so that each has the size alone that it has in the suite. It
+// covers the heaviest peak, which comes while roads are built.
 #define BYTES_AN_AGENT 900.0
 #define BYTES_A_THREAD 1e6
 
